@@ -1,0 +1,12 @@
+base = declare_dependency(
+  link_with: static_library(
+    'base',
+    'error.c',
+    'index.c',
+    'suggest.c',
+    include_directories: src_include,
+    dependencies: glib,
+  ),
+  include_directories: src_include,
+  dependencies: glib,
+)

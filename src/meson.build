@@ -1,0 +1,6 @@
+# Each folder is a library that names the folders it may use; see docs/architecture.md.
+src_include = include_directories('.')
+
+subdir('base')
+subdir('platform')
+subdir('symbols')

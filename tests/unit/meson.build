@@ -1,0 +1,2 @@
+cmocka = dependency('cmocka', required: false, disabler: true)
+subdir('symbols')
