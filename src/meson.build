@@ -2,5 +2,7 @@
 src_include = include_directories('.')
 
 subdir('base')
+subdir('capture')
 subdir('platform')
+subdir('unwind')
 subdir('symbols')

@@ -1,0 +1,251 @@
+/* record.h: the records that a .wlp file holds; docs/file-format.md gives their encoding.
+ *
+ * Modules, frames, stack nodes, files, functions and labels are numbered from 1 in the order of
+ * their records, and 0 means none. A record refers only to records before it. Times are on the
+ * recording machine's CLOCK_MONOTONIC. Strings are never NULL, and are borrowed, like lists and
+ * bytes, for the length of the call that passes the record.
+ *
+ * The numbers in these enums are in users' files: add to them, never change them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/cursor.h"
+
+#define WL_UNKNOWN UINT64_MAX
+
+typedef enum {
+    WL_RECORD_PROPERTY = 1,
+    WL_RECORD_STAT = 2,
+    WL_RECORD_NOTE = 3,
+    WL_RECORD_CLOCK = 4,
+    WL_RECORD_START = 5,
+    WL_RECORD_END = 6,
+    WL_RECORD_LABEL = 7,
+    WL_RECORD_PROCESS = 8,
+    WL_RECORD_THREAD = 9,
+    WL_RECORD_MODULE = 10,
+    WL_RECORD_FRAME = 11,
+    WL_RECORD_STACK = 12,
+    WL_RECORD_SAMPLE = 13,
+    WL_RECORD_CPU_TIME = 14,
+    WL_RECORD_FILE = 15,
+    WL_RECORD_FUNCTION = 16,
+    WL_RECORD_NAMES = 17,
+    WL_RECORD_SOURCE = 18,
+    WL_RECORD_CODE = 19,
+    WL_RECORD_SYMBOL = 20,
+    WL_RECORD_TYPE_END,
+} wl_record_type;
+
+typedef enum {
+    WL_NOTE_INFO = 0,
+    WL_NOTE_WARNING = 1,
+} wl_note_level;
+
+typedef enum {
+    WL_MODULE_FILE = 0,      /* frames are offsets into an ELF file */
+    WL_MODULE_KERNEL = 1,    /* frames are addresses; the build id is the boot's id */
+    WL_MODULE_VDSO = 2,      /* frames are offsets into the kernel's vdso image */
+    WL_MODULE_ANONYMOUS = 3, /* generated or unmapped code; frames are addresses */
+    /* The rest hold no code. Each has one frame, which stands for what was not seen. */
+    WL_MODULE_CUT = 4, /* the root of incomplete stacks; the path is why they were cut */
+    WL_MODULE_HIDDEN_KERNEL = 5,
+    WL_MODULE_UNSAMPLED = 6,
+} wl_module_kind;
+
+/* The paths of WL_MODULE_CUT. */
+#define WL_CUT_TOO_DEEP "too-deep"
+#define WL_CUT_UNREADABLE "unreadable"
+#define WL_CUT_NO_RULES "no-rules"
+#define WL_CUT_BAD_FRAME "bad-frame"
+#define WL_CUT_OTHER_ABI "other-abi"
+#define WL_CUT_STACKS_OFF "stacks-off"
+
+/* Property keys. */
+#define WL_PROPERTY_VERSION "version"
+#define WL_PROPERTY_TARGET "target" /* the command line, "pid N (name)" or "whole system" */
+#define WL_PROPERTY_ANALYSIS "analysis"
+#define WL_PROPERTY_ARCH "arch"
+#define WL_PROPERTY_KERNEL "kernel"
+#define WL_PROPERTY_CPU_MODEL "cpu_model"
+#define WL_PROPERTY_SAMPLER "sampler"
+
+/* Stat keys. */
+#define WL_STAT_CPUS "cpus"
+#define WL_STAT_SAMPLE_PERIOD_NS "sample_period_ns"
+#define WL_STAT_LOST "lost"
+#define WL_STAT_COLLECTOR_CPU_NS "collector_cpu_ns"
+#define WL_STAT_ACCOUNTED_CPU_NS "accounted_cpu_ns" /* the kernel's own total for the target */
+#define WL_STAT_EXIT_STATUS "exit_status"
+
+typedef struct {
+    const uint32_t *items;
+    size_t count;
+} wl_list;
+
+/* A later property or stat replaces an earlier one with its key. */
+typedef struct {
+    const char *key;
+    const char *value;
+} wl_property_record;
+
+typedef struct {
+    const char *key;
+    uint64_t value;
+} wl_stat_record;
+
+typedef struct {
+    uint64_t level; /* wl_note_level */
+    const char *code;
+    const char *text;
+} wl_note_record;
+
+/* Three clocks read together. Everything up to this time is in the file. */
+typedef struct {
+    uint64_t monotonic_ns;
+    uint64_t boot_ns;
+    uint64_t wall_ns;
+} wl_clock_record;
+
+/* The start or the end of the recording. A file with no end was cut off. */
+typedef struct {
+    uint64_t time_ns;
+} wl_instant_record;
+
+/* A label, such as an event's name, or a source file's path. */
+typedef struct {
+    const char *text;
+} wl_text_record;
+
+/* Processes and threads carry their number, so that a later record can rename them. An exec starts
+ * a new process and thread under the same pid. */
+typedef struct {
+    uint64_t id;
+    uint64_t pid;
+    const char *name;
+} wl_process_record;
+
+typedef struct {
+    uint64_t id;
+    uint64_t process;
+    uint64_t tid;
+    const char *name;
+} wl_thread_record;
+
+typedef struct {
+    uint64_t kind; /* wl_module_kind */
+    const char *path;
+    const char *build_id;
+    uint64_t size_bytes; /* with modified_ns, identifies a file that has no build id */
+    uint64_t modified_ns;
+} wl_module_record;
+
+/* A caller's frame points at the last byte of its call instruction, not at the return address. */
+typedef struct {
+    uint64_t module;
+    uint64_t offset;
+} wl_frame_record;
+
+/* Adds one stack node for each frame, each called by the one before and the first by `parent`. */
+typedef struct {
+    uint64_t parent;
+    wl_list frames;
+} wl_stack_record;
+
+typedef struct {
+    uint64_t time_ns;
+    uint64_t thread;
+    uint64_t cpu;
+    uint64_t stack;
+    uint64_t cpu_ns; /* the CPU time that the sample stands for */
+    uint64_t event;  /* a label */
+    uint64_t period; /* in the event's own unit */
+} wl_sample_record;
+
+/* CPU time that a thread used at some point in a span, and that no sample stands for. */
+typedef struct {
+    uint64_t time_ns;
+    uint64_t duration_ns;
+    uint64_t thread;
+    uint64_t cpu; /* or WL_UNKNOWN */
+    uint64_t stack;
+    uint64_t cpu_ns;
+} wl_cpu_time_record;
+
+typedef struct {
+    const char *name;
+    uint64_t is_placeholder; /* the name is made up from an address */
+    uint64_t file;           /* where it is declared */
+    uint64_t line;
+} wl_function_record;
+
+enum {
+    WL_NAMES_STRIDE = 3,      /* function, file, line */
+    WL_CODE_LINES_STRIDE = 3, /* bytes from the start of the code, file, line */
+};
+
+typedef struct {
+    uint64_t frame;
+    wl_list chain; /* innermost function first; empty when the frame has no name to find */
+} wl_names_record;
+
+/* Whole lines of a source file. */
+typedef struct {
+    uint64_t file;
+    uint64_t first_line;
+    uint64_t is_newer_than_binary;
+    const char *text;
+} wl_source_record;
+
+/* The machine code of one function. */
+typedef struct {
+    uint64_t module;
+    uint64_t offset;
+    uint64_t address;
+    uint64_t elf_machine;
+    wl_bytes bytes;
+    wl_list lines;
+} wl_code_record;
+
+/* Names an address that stored code calls. */
+typedef struct {
+    uint64_t module;
+    uint64_t address;
+    const char *name;
+} wl_symbol_record;
+
+typedef struct {
+    wl_record_type type;
+    union {
+        wl_property_record property;
+        wl_stat_record stat;
+        wl_note_record note;
+        wl_clock_record clock;
+        wl_instant_record instant;
+        wl_text_record text;
+        wl_process_record process;
+        wl_thread_record thread;
+        wl_module_record module;
+        wl_frame_record frame;
+        wl_stack_record stack;
+        wl_sample_record sample;
+        wl_cpu_time_record cpu_time;
+        wl_function_record function;
+        wl_names_record names;
+        wl_source_record source;
+        wl_code_record code;
+        wl_symbol_record symbol;
+    };
+} wl_record;
+
+/* Takes records in order. `put` returns false for one that contradicts those before it. */
+typedef struct {
+    bool (*put)(void *context, const wl_record *record);
+    void *context;
+} wl_sink;
+
+/* WL_PUT(sink, FRAME, .frame = {module, offset}) */
+#define WL_PUT(sink, kind, ...)                                                                    \
+    (sink).put((sink).context, &(wl_record){.type = WL_RECORD_##kind, __VA_ARGS__})
