@@ -3,6 +3,7 @@ base = declare_dependency(
     'base',
     'error.c',
     'index.c',
+    'short_name.c',
     'suggest.c',
     include_directories: src_include,
     dependencies: glib,
