@@ -47,7 +47,8 @@ static size_t operator_length(const char *name, const char *at)
 /* Just past the bracket that closes the one at `at`, or NULL. */
 static const char *skip_group(const char *name, const char *at)
 {
-    size_t angles = 0, others = 0;
+    size_t angles = 0;
+    size_t others = 0;
     while (*at) {
         size_t length = operator_length(name, at);
         if (length || starts_with(at, "->")) {
@@ -138,8 +139,7 @@ static bool take(shortener *s)
 {
     size_t length = operator_length(s->name, s->at);
     if (length) {
-        copy(s, length);
-        s->at += starts_with(s->at, " <");
+        copy(s, length + starts_with(s->at + length, " <"));
         s->follows_operator = true;
         s->is_named |= s->depth == 0;
         return true;

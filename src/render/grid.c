@@ -1,6 +1,8 @@
 /* grid.c: lays cells out in columns. */
 #include "render/grid.h"
 
+#include <string.h>
+
 #include "render/width.h"
 
 enum {
@@ -18,6 +20,7 @@ typedef struct {
     wl_grid_cell header;
     wl_grid_cell *cells;
     size_t width; /* 0 leaves the column out */
+    size_t min_width;
 } grid_column;
 
 struct wl_grid {
@@ -119,7 +122,7 @@ static void shrink_text(wl_grid *grid, size_t width, size_t floor)
         for (guint i = 0; i < grid->columns->len; i++) {
             grid_column *column = column_at(grid, i);
             size_t room = kinds[column->kind].room;
-            if (room && column->width / room > most) {
+            if (room && column->width > column->min_width && column->width / room > most) {
                 widest = column;
                 most = column->width / room;
             }
@@ -130,17 +133,41 @@ static void shrink_text(wl_grid *grid, size_t width, size_t floor)
     }
 }
 
+static size_t longest_word(const wl_grid *grid, const grid_column *column)
+{
+    size_t longest = cell_width(&column->header);
+    for (size_t row = 0; row < grid->rows; row++) {
+        for (const char *at = column->cells[row].text; at && *at; at += strspn(at, " ")) {
+            size_t width = 0;
+            for (; *at && *at != ' '; at = g_utf8_next_char(at))
+                width += wl_char_width(at);
+            longest = MAX(longest, width);
+        }
+    }
+    return longest;
+}
+
 static void fit(wl_grid *grid, size_t width)
 {
     static const struct {
-        size_t bar, text;
-    } steps[] = {{BAR_WIDTH, ROOMY_WIDTH}, {NARROW_BAR_WIDTH, NARROW_WIDTH}, {0, MIN_WIDTH}};
+        size_t bar_width;
+        size_t text_width;
+        bool keeps_words; /* a wrapped remedy may hold a command to copy */
+    } steps[] = {
+        {BAR_WIDTH, ROOMY_WIDTH, true},
+        {NARROW_BAR_WIDTH, NARROW_WIDTH, true},
+        {0, MIN_WIDTH, false},
+    };
     for (size_t step = 0; step < G_N_ELEMENTS(steps); step++) {
         measure(grid, width);
-        for (guint i = 0; i < grid->columns->len; i++)
-            if (column_at(grid, i)->kind == WL_GRID_BAR)
-                column_at(grid, i)->width = steps[step].bar;
-        shrink_text(grid, width, steps[step].text);
+        for (guint i = 0; i < grid->columns->len; i++) {
+            grid_column *column = column_at(grid, i);
+            bool keeps_words = steps[step].keeps_words && column->kind == WL_GRID_WRAPPED;
+            column->min_width = keeps_words ? longest_word(grid, column) : 0;
+            if (column->kind == WL_GRID_BAR)
+                column->width = steps[step].bar_width;
+        }
+        shrink_text(grid, width, steps[step].text_width);
         if (fits(grid, width))
             return;
     }

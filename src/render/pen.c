@@ -17,7 +17,8 @@ static const char *const style_codes[] = {
 
 void wl_pen_write(wl_pen *pen, wl_style style, const char *text)
 {
-    size_t length = strlen(text), spaces = 0;
+    size_t length = strlen(text);
+    size_t spaces = 0;
     for (; length > 0 && text[length - 1] == ' '; length--)
         spaces++;
     size_t end = pen->column + wl_text_width(text);
@@ -40,7 +41,8 @@ void wl_pen_end_line(wl_pen *pen)
 
 void wl_pen_write_paragraph(wl_pen *pen, wl_style style, const char *text)
 {
-    size_t indent = pen->column, width = pen->terminal->width;
+    size_t indent = pen->column;
+    size_t width = pen->terminal->width;
     if (width)
         width = MAX(width, indent + MIN_PARAGRAPH_WIDTH) - indent;
     g_autoptr(GPtrArray) lines = wl_wrap(text, width);

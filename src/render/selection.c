@@ -44,7 +44,8 @@ typedef struct {
 /* Ties go to the earlier row, which puts a parent before its only child. */
 static int heaviest_first(const void *left, const void *right)
 {
-    const weighed_row *a = left, *b = right;
+    const weighed_row *a = left;
+    const weighed_row *b = right;
     if (a->weight != b->weight)
         return a->weight > b->weight ? -1 : 1;
     return (a->row > b->row) - (a->row < b->row);
@@ -94,6 +95,7 @@ static wl_selection kept_rows(const bool *is_kept, size_t rows)
     return selection;
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): the analyzer does not see g_autofree at work. */
 wl_selection wl_select_rows(const wl_table *table, size_t limit)
 {
     size_t rows = wl_table_rows(table);
@@ -113,14 +115,16 @@ wl_selection wl_select_rows(const wl_table *table, size_t limit)
 
 wl_selection wl_select_with_context(const wl_table *table, size_t limit)
 {
-    size_t rows = wl_table_rows(table), kept = 0;
+    size_t rows = wl_table_rows(table);
+    size_t kept = 0;
     if (limit >= rows)
         return first_rows(rows);
 
     g_autofree weighed_row *ranked = rank_rows(table);
     g_autofree bool *is_kept = g_new0(bool, rows);
     for (size_t i = 0; i < rows && kept < limit && ranked[i].weight > 0; i++) {
-        size_t hot = ranked[i].row, last = MIN(hot + CONTEXT_ROWS, rows - 1);
+        size_t hot = ranked[i].row;
+        size_t last = MIN(hot + CONTEXT_ROWS, rows - 1);
         for (size_t row = hot - MIN(hot, CONTEXT_ROWS); row <= last; row++) {
             kept += !is_kept[row];
             is_kept[row] = true;
@@ -148,7 +152,8 @@ static bool *find_folds(const wl_table *table, const size_t *parents)
 
 wl_selection wl_select_outline(const wl_table *table, size_t limit)
 {
-    size_t rows = wl_table_rows(table), lines = 0;
+    size_t rows = wl_table_rows(table);
+    size_t lines = 0;
     if (limit >= rows)
         return first_rows(rows);
 
@@ -157,7 +162,8 @@ wl_selection wl_select_outline(const wl_table *table, size_t limit)
     g_autofree bool *is_folded = find_folds(table, parents);
     g_autofree bool *is_kept = g_new0(bool, rows);
     for (size_t i = 0; i < rows && lines < limit; i++) {
-        size_t row = ranked[i].row, parent = parents[row];
+        size_t row = ranked[i].row;
+        size_t parent = parents[row];
         /* The side branches of a folded row would seem to hang from another. */
         if (parent != NO_ROW && (!is_kept[parent] || (is_folded[parent] && parent != row - 1)))
             continue;
@@ -168,3 +174,4 @@ wl_selection wl_select_outline(const wl_table *table, size_t limit)
         is_kept[row] &= !is_folded[row];
     return kept_rows(is_kept, rows);
 }
+/* NOLINTEND(clang-analyzer-unix.Malloc) */

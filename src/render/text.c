@@ -33,7 +33,8 @@ static bool fills_height(const wl_table *table)
 
 static size_t lines_of_notes(const wl_report *report, size_t width)
 {
-    size_t lines = 0, room = MAX(width, 20) - strlen("warning: ");
+    size_t lines = 0;
+    size_t room = MAX(width, 20) - strlen("warning: ");
     for (guint i = 0; i < report->notes->len; i++)
         lines += 1 + strlen(g_array_index(report->notes, wl_note, i).text) / room;
     return lines;
@@ -42,7 +43,8 @@ static size_t lines_of_notes(const wl_report *report, size_t width)
 /* The rows for each table that fills the height, once all else has its lines. */
 static size_t share_height(const wl_report *report, const wl_terminal *terminal)
 {
-    size_t taken = PROMPT_LINES + lines_of_notes(report, terminal->width), sharers = 0;
+    size_t taken = PROMPT_LINES + lines_of_notes(report, terminal->width);
+    size_t sharers = 0;
     for (guint i = 0; i < report->tables->len; i++) {
         const wl_table *table = report->tables->pdata[i];
         size_t rows = wl_table_rows(table);
@@ -125,7 +127,8 @@ void wl_write_text(const wl_report *report, const wl_render_options *options, FI
                    G_GNUC_UNUSED FILE *aside)
 {
     wl_pen pen = {.out = out, .terminal = &options->terminal};
-    size_t height_rows = share_height(report, &options->terminal), written = 0;
+    size_t height_rows = share_height(report, &options->terminal);
+    size_t written = 0;
     for (guint i = 0; i < report->tables->len; i++) {
         const wl_table *table = report->tables->pdata[i];
         if (table->is_detail)

@@ -42,7 +42,8 @@ static char *cut(const char *text, size_t width, const char *ellipsis, size_t he
         return g_strdup(text);
     if (width < wl_text_width(ellipsis))
         ellipsis = "";
-    size_t room = width - wl_text_width(ellipsis), head = room * head_pct / 100;
+    size_t room = width - wl_text_width(ellipsis);
+    size_t head = room * head_pct / 100;
     return g_strdup_printf("%.*s%s%s", (int)(head_end(text, head) - text), text, ellipsis,
                            tail_start(text, room - head));
 }
