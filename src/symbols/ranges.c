@@ -1,0 +1,79 @@
+/* ranges.c: finds the innermost of many ranges, which may nest, that holds a position. */
+#include "symbols/ranges.h"
+
+#include <stdbool.h>
+
+GArray *wl_ranges_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(wl_range));
+}
+
+void wl_ranges_add(GArray *ranges, uint64_t start, uint64_t end, uint32_t value)
+{
+    wl_range range = {.start = start, .end = end, .value = value};
+    g_array_append_val(ranges, range);
+}
+
+static wl_range *range_at(const GArray *ranges, guint index)
+{
+    return &g_array_index(ranges, wl_range, index);
+}
+
+static int compare_starts(const void *first, const void *second)
+{
+    const wl_range *a = first;
+    const wl_range *b = second;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+static bool is_sorted(const GArray *ranges)
+{
+    for (guint i = 1; i < ranges->len; i++)
+        if (range_at(ranges, i)->start < range_at(ranges, i - 1)->start)
+            return false;
+    return true;
+}
+
+void wl_ranges_sort(GArray *ranges)
+{
+    if (!is_sorted(ranges))
+        g_array_sort(ranges, compare_starts); /* stable, so ties stay in the order added */
+    uint64_t reach = 0;
+    for (guint i = 0; i < ranges->len; i++) {
+        wl_range *range = range_at(ranges, i);
+        reach = MAX(reach, range->end);
+        range->reach = reach;
+    }
+}
+
+static guint count_started(const GArray *ranges, uint64_t position)
+{
+    guint low = 0;
+    guint high = ranges->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (range_at(ranges, middle)->start <= position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const wl_range *wl_ranges_find(const GArray *ranges, uint64_t position)
+{
+    for (guint i = count_started(ranges, position); i > 0; i--) {
+        const wl_range *range = range_at(ranges, i - 1);
+        if (position < range->end)
+            return range;
+        if (range->reach <= position)
+            break;
+    }
+    return NULL;
+}
+
+uint64_t wl_ranges_next_start(const GArray *ranges, uint64_t position)
+{
+    guint next = count_started(ranges, position);
+    return next < ranges->len ? range_at(ranges, next)->start : UINT64_MAX;
+}
