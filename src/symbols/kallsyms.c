@@ -139,31 +139,35 @@ static int read_lines(wl_kallsyms *symbols, const char *path)
     return failure;
 }
 
-wl_kallsyms *wl_kallsyms_read(const char *path, GError **error)
+static bool load(wl_kallsyms *symbols, const char *path, GError **error)
 {
-    g_autoptr(wl_kallsyms) symbols = g_new0(wl_kallsyms, 1);
-    symbols->strings = g_string_chunk_new(256 << 10);
-    symbols->symbols = g_array_new(FALSE, FALSE, sizeof(kernel_symbol));
-    symbols->ranges = wl_ranges_new();
     int failure = read_lines(symbols, path);
-    if (failure) {
-        wl_fail(error, failure == EACCES || failure == EPERM ? WL_ERROR_PERMISSION : WL_ERROR_IO,
-                "cannot read %s: %s; naming kernel functions needs that file, from a kernel "
-                "built with CONFIG_KALLSYMS",
-                path, g_strerror(failure));
-        return NULL;
-    }
-    if (symbols->ranges->len == 0) {
-        wl_fail(error, WL_ERROR_PERMISSION,
-                "%s hides the kernel's addresses; run as root, or run 'sysctl "
-                "kernel.kptr_restrict=0 kernel.perf_event_paranoid=1'",
-                path);
-        return NULL;
-    }
+    if (failure)
+        return wl_fail(error,
+                       failure == EACCES || failure == EPERM ? WL_ERROR_PERMISSION : WL_ERROR_IO,
+                       "cannot read %s: %s; naming kernel functions needs that file, from a kernel "
+                       "built with CONFIG_KALLSYMS",
+                       path, g_strerror(failure));
+    if (symbols->ranges->len == 0)
+        return wl_fail(error, WL_ERROR_PERMISSION,
+                       "%s hides the kernel's addresses; run as root, or run 'sysctl "
+                       "kernel.kptr_restrict=0 kernel.perf_event_paranoid=1'",
+                       path);
     wl_ranges_sort(symbols->ranges);
     keep_one_function_an_address(symbols);
     wl_ranges_sort(symbols->ranges);
-    return g_steal_pointer(&symbols);
+    return true;
+}
+
+wl_kallsyms *wl_kallsyms_read(const char *path, GError **error)
+{
+    wl_kallsyms *symbols = g_new0(wl_kallsyms, 1);
+    symbols->strings = g_string_chunk_new(256 << 10);
+    symbols->symbols = g_array_new(FALSE, FALSE, sizeof(kernel_symbol));
+    symbols->ranges = wl_ranges_new();
+    if (!load(symbols, path, error))
+        g_clear_pointer(&symbols, wl_kallsyms_free);
+    return symbols;
 }
 
 void wl_kallsyms_free(wl_kallsyms *symbols)

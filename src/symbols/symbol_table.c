@@ -25,7 +25,6 @@ struct wl_symbol_table {
     GArray *ranges;           /* wl_range, one for each address, whose value is an entry */
     GArray *frames;           /* wl_range, read on first use */
     GHashTable *public_names; /* raw name of an internal alias -> raw name of the chosen one */
-    bool has_symtab;
 };
 
 static symbol_entry *entry_of(const wl_symbol_table *table, const wl_range *range)
@@ -186,11 +185,11 @@ wl_symbol_table *wl_symbol_table_new(wl_binary_context *context, const wl_elf_fi
     table->ranges = wl_ranges_new();
     table->public_names = g_hash_table_new(g_str_hash, g_str_equal);
     add_file(table, context->file, SHT_DYNSYM);
-    table->has_symtab = add_file(table, context->file, SHT_SYMTAB);
-    table->has_symtab |= add_file(table, debug_file, SHT_SYMTAB);
-    if (!table->has_symtab) {
+    bool has_symtab = add_file(table, context->file, SHT_SYMTAB);
+    has_symtab |= add_file(table, debug_file, SHT_SYMTAB);
+    if (!has_symtab) {
         table->mini_debug_info = wl_mini_debug_info_open(context);
-        table->has_symtab = add_file(table, table->mini_debug_info, SHT_SYMTAB);
+        add_file(table, table->mini_debug_info, SHT_SYMTAB);
     }
     wl_ranges_sort(table->ranges);
     keep_one_name_an_address(table);
@@ -232,9 +231,4 @@ const char *wl_symbol_table_public_name(const wl_symbol_table *table, const char
 {
     const char *chosen = g_hash_table_lookup(table->public_names, name);
     return chosen ? keep_demangled(table, chosen) : name;
-}
-
-bool wl_symbol_table_is_stripped(const wl_symbol_table *table)
-{
-    return !table->has_symtab;
 }

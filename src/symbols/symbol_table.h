@@ -20,6 +20,3 @@ wl_symbol wl_symbol_table_find(wl_symbol_table *table, uint64_t address);
 
 /* The public name for an internal alias ("malloc" for "__libc_malloc"), or else `name` itself. */
 const char *wl_symbol_table_public_name(const wl_symbol_table *table, const char *name);
-
-/* Whether there are only dynamic symbols, which leave out every function that is not exported. */
-bool wl_symbol_table_is_stripped(const wl_symbol_table *table);

@@ -129,7 +129,7 @@ static char *spell_name(wl_debug_info *info, wl_unit *unit, Dwarf_Die *entry,
     if (copy)
         return g_strdup(copy);
     bool is_qualified = is_cxx(language) && !dwarf_hasattr(declaration, DW_AT_external);
-    return is_qualified ? wl_signature_of(info->signatures, *entry, true) : g_strdup(name);
+    return is_qualified ? wl_signature_of(info->signatures, *entry) : g_strdup(name);
 }
 
 static const char *name_of(wl_debug_info *info, wl_unit *unit, Dwarf_Die *entry)
@@ -144,14 +144,28 @@ static const char *name_of(wl_debug_info *info, wl_unit *unit, Dwarf_Die *entry)
     return name;
 }
 
+/* GCC says where a lambda is written only on its class, if at all. */
+static Dwarf_Die declaring_entry(wl_debug_info *info, Dwarf_Die *function)
+{
+    if (dwarf_hasattr_integrate(function, DW_AT_decl_line))
+        return *function;
+    Dwarf_Die declaration = wl_entry_declaration(*function);
+    Dwarf_Die owner;
+    bool is_method = dwarf_hasattr(&declaration, DW_AT_artificial) &&
+                     wl_signatures_scope(info->signatures, &declaration, &owner) &&
+                     wl_tag_is_class(dwarf_tag(&owner));
+    return is_method ? owner : *function;
+}
+
 static void describe(wl_debug_info *info, wl_unit *unit, wl_scope *scope)
 {
     Dwarf_Die *entry = &scope->entry;
+    Dwarf_Die declaring = declaring_entry(info, entry);
     scope->described = true;
     scope->source = (wl_source_location){
         .function = name_of(info, unit, entry),
-        .declared_file = wl_sources_file(info->sources, unit, entry, DW_AT_decl_file),
-        .declared_line = wl_entry_number(entry, DW_AT_decl_line),
+        .declared_file = wl_sources_file(info->sources, unit, &declaring, DW_AT_decl_file),
+        .declared_line = wl_entry_number(&declaring, DW_AT_decl_line),
         .file = wl_sources_file(info->sources, unit, entry, DW_AT_call_file),
         .line = wl_entry_number(entry, DW_AT_call_line),
     };

@@ -86,7 +86,7 @@ static void index_scopes(scope_index *index, Dwarf_Die *parent, uint64_t parent_
     }
 }
 
-static bool find_scope(wl_signatures *signatures, Dwarf_Die *entry, Dwarf_Die *scope)
+bool wl_signatures_scope(wl_signatures *signatures, Dwarf_Die *entry, Dwarf_Die *scope)
 {
     scope_index *index = g_hash_table_lookup(signatures->indexes, entry->cu);
     if (!index) {
@@ -118,7 +118,7 @@ static const char *modifier_suffix(int tag)
     return NULL;
 }
 
-static void append_name(wl_signatures *signatures, GString *text, Dwarf_Die entry, bool parameters);
+static void append_name(wl_signatures *signatures, GString *text, Dwarf_Die entry);
 static void append_parameters(wl_signatures *signatures, GString *text, Dwarf_Die *function);
 
 /* `typedef struct { ... } point` gives the structure its only name. */
@@ -152,7 +152,7 @@ static void append_type(wl_signatures *signatures, GString *text, Dwarf_Die *own
         g_string_append_printf(text, " (%s)", suffix);
         append_parameters(signatures, text, &type);
     } else {
-        append_name(signatures, text, type, true);
+        append_name(signatures, text, type);
         g_string_append(text, suffix);
     }
 }
@@ -225,7 +225,7 @@ static void append_own_name(GString *text, Dwarf_Die *entry)
         g_string_append(text, is_closure(entry) ? "{lambda}" : "{unnamed type}");
 }
 
-static void append_name(wl_signatures *signatures, GString *text, Dwarf_Die entry, bool parameters)
+static void append_name(wl_signatures *signatures, GString *text, Dwarf_Die entry)
 {
     bool is_function = dwarf_tag(&entry) == DW_TAG_subprogram;
     const char *mangled = is_function ? wl_entry_string(&entry, DW_AT_linkage_name) : NULL;
@@ -236,20 +236,20 @@ static void append_name(wl_signatures *signatures, GString *text, Dwarf_Die entr
     }
     entry = wl_entry_declaration(entry);
     Dwarf_Die scope;
-    if (--signatures->steps_left > 0 && find_scope(signatures, &entry, &scope)) {
-        append_name(signatures, text, scope, parameters);
+    if (--signatures->steps_left > 0 && wl_signatures_scope(signatures, &entry, &scope)) {
+        append_name(signatures, text, scope);
         g_string_append(text, "::");
     }
     append_own_name(text, &entry);
     /* An external function with no mangled name is main or extern "C". */
-    if (is_function && parameters && !dwarf_hasattr(&entry, DW_AT_external))
+    if (is_function && !dwarf_hasattr(&entry, DW_AT_external))
         append_parameters(signatures, text, &entry);
 }
 
-char *wl_signature_of(wl_signatures *signatures, Dwarf_Die function, bool with_parameters)
+char *wl_signature_of(wl_signatures *signatures, Dwarf_Die function)
 {
     GString *text = g_string_new("");
     signatures->steps_left = MAX_STEPS;
-    append_name(signatures, text, wl_entry_declaration(function), with_parameters);
+    append_name(signatures, text, wl_entry_declaration(function));
     return g_string_free(text, FALSE);
 }

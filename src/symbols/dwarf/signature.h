@@ -13,5 +13,8 @@ typedef struct wl_signatures wl_signatures;
 wl_signatures *wl_signatures_new(void);
 void wl_signatures_free(wl_signatures *signatures);
 
-/* "scope::name", followed by "(parameters)" if asked. The caller frees it. */
-char *wl_signature_of(wl_signatures *signatures, Dwarf_Die function, bool with_parameters);
+/* "scope::name(parameters)". The caller frees it. */
+char *wl_signature_of(wl_signatures *signatures, Dwarf_Die function);
+
+/* Finds the namespace, class or function that an entry is declared in. */
+bool wl_signatures_scope(wl_signatures *signatures, Dwarf_Die *entry, Dwarf_Die *scope);
