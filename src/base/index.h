@@ -24,6 +24,13 @@ uint32_t wl_index_find(const wl_index *index, uint64_t first, uint32_t second);
 
 uint32_t wl_index_count(const wl_index *index);
 
+/* Adds the pair, and tells whether this is its first sight. */
+static inline bool wl_index_is_new(wl_index *index, uint64_t first, uint32_t second)
+{
+    uint32_t count = wl_index_count(index);
+    return wl_index_add(index, first, second) == count;
+}
+
 static inline uint64_t wl_hash_pair(uint64_t first, uint32_t second)
 {
     uint64_t hash = (first ^ (second * 0xd6e8feb86659fd93ULL)) * 0x9e3779b97f4a7c15ULL;

@@ -45,7 +45,7 @@ static const field layouts[WL_RECORD_TYPE_END][MAX_FIELDS + 1] = {
     [WL_RECORD_START] = {UINT(instant.time_ns)},
     [WL_RECORD_END] = {UINT(instant.time_ns)},
     [WL_RECORD_LABEL] = {STRING(text.text)},
-    [WL_RECORD_PROCESS] = {UINT(process.id), OPTIONAL(process.pid), STRING(process.name)},
+    [WL_RECORD_PROCESS] = {UINT(process.id), OPTIONAL(process.pid), STRING(process.name), UINT(process.is_bystander)},
     [WL_RECORD_THREAD] = {UINT(thread.id), UINT(thread.process), OPTIONAL(thread.tid),
                           STRING(thread.name)},
     [WL_RECORD_MODULE] = {UINT(module.kind), STRING(module.path), STRING(module.build_id),

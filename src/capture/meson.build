@@ -2,6 +2,7 @@ capture = declare_dependency(
   link_with: static_library(
     'capture',
     'codec.c',
+    'note.c',
     'reader.c',
     'writer.c',
     dependencies: [base, zstd],

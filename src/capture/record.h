@@ -14,6 +14,7 @@
 #include "base/cursor.h"
 
 #define WL_UNKNOWN UINT64_MAX
+#define WL_UNKNOWN_FUNCTION "[unknown]"
 
 typedef enum {
     WL_RECORD_PROPERTY = 1,
@@ -125,6 +126,7 @@ typedef struct {
     uint64_t id;
     uint64_t pid;
     const char *name;
+    uint64_t is_bystander; /* it was seen on the machine, but is not what the user asked about */
 } wl_process_record;
 
 typedef struct {

@@ -72,6 +72,11 @@ void wl_elf_file_free(wl_elf_file *file)
     g_free(file);
 }
 
+int wl_elf_file_fd(const wl_elf_file *file)
+{
+    return file->fd;
+}
+
 Elf *wl_elf_file_handle(const wl_elf_file *file)
 {
     return file->elf;

@@ -25,7 +25,8 @@ wl_elf_file *wl_elf_file_new(int fd, wl_elf_access access);
 void wl_elf_file_free(wl_elf_file *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wl_elf_file, wl_elf_file_free)
 
-/* Both stay the file's own. */
+/* These stay the file's own. */
+int wl_elf_file_fd(const wl_elf_file *file);
 Elf *wl_elf_file_handle(const wl_elf_file *file);
 const GElf_Ehdr *wl_elf_file_header(const wl_elf_file *file);
 

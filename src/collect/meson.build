@@ -1,0 +1,22 @@
+collect = declare_dependency(
+  link_with: static_library(
+    'collect',
+    'address_space.c',
+    'cpu_ledger.c',
+    'events.c',
+    'modules.c',
+    'namer.c',
+    'recorder.c',
+    'ring.c',
+    'rings.c',
+    'sample.c',
+    'settings.c',
+    'source_samples.c',
+    'stack_tree.c',
+    'stacks.c',
+    'target.c',
+    'tasks.c',
+    dependencies: [resolve, unwind],
+  ),
+  dependencies: [resolve, unwind],
+)

@@ -1,0 +1,253 @@
+/* recorder.c: the recorder's loop, and the table of sources. */
+#include "collect/recorder.h"
+
+#include <poll.h>
+#include <sys/resource.h>
+
+#include "base/error.h"
+#include "capture/note.h"
+#include "collect/source.h"
+#include "platform/clock.h"
+
+static const wl_source *const sources[] = {&wl_source_samples};
+
+enum {
+    SOURCE_COUNT = G_N_ELEMENTS(sources),
+    FLUSH_MS = 1000,
+    /* A quiet ring is read this often too, to open short-lived binaries before they go. */
+    DRAIN_MS = 100,
+    /* Ahead of ordinary work, so that a busy machine does not overrun the rings. */
+    NICENESS = -10,
+    STOP_DESCRIPTOR = 0,
+    EXIT_DESCRIPTOR = 1,
+};
+
+typedef struct {
+    wl_recording recording;
+    const wl_record_options *options;
+    wl_target *target;
+    wl_writer *writer;
+    wl_batch *batch;
+    wl_modules *modules;
+    void *states[SOURCE_COUNT]; /* NULL for a source that is off */
+    bool has_begun;
+    uint64_t lost_early; /* during the delay */
+} recorder;
+
+static void clear_recorder(recorder *self)
+{
+    wl_recording *recording = &self->recording;
+    wl_events_free(recording->events);
+    for (size_t i = 0; i < SOURCE_COUNT; i++)
+        g_clear_pointer(&self->states[i], sources[i]->close);
+    wl_stacks_free(recording->stacks);
+    wl_tasks_free(recording->tasks);
+    wl_modules_free(self->modules);
+    wl_namer_free(recording->namer);
+    wl_batch_free(self->batch);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(recorder, clear_recorder)
+
+static void set_up(recorder *self, const wl_machine *machine)
+{
+    self->batch = wl_batch_new(self->writer);
+    wl_sink sink = wl_batch_sink(self->batch);
+    wl_namer *namer = wl_namer_new(self->writer, &self->options->resolve);
+    self->modules = wl_modules_new(sink, namer, machine->boot_id);
+    uint32_t target_pid = self->target->kind == WL_TARGET_SYSTEM ? 0 : self->target->pid;
+    wl_tasks *tasks = wl_tasks_new(sink, self->modules, target_pid);
+    self->recording = (wl_recording){
+        .machine = machine,
+        .settings = &self->options->settings,
+        .target = self->target,
+        .sink = sink,
+        .events = wl_events_new(machine, self->target, tasks, sink),
+        .tasks = tasks,
+        .stacks = wl_stacks_new(sink, self->modules, machine->cpus->len),
+        .namer = namer,
+        .start_ns = UINT64_MAX,
+    };
+}
+
+/* Both are best efforts: what they would prevent is reported when it happens. */
+static void claim_resources(void)
+{
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+    setpriority(PRIO_PROCESS, 0, NICENESS);
+}
+
+static void describe(const recorder *self)
+{
+    const wl_machine *machine = self->recording.machine;
+    const wl_property_record properties[] = {
+        {WL_PROPERTY_VERSION, WL_VERSION},
+        {WL_PROPERTY_TARGET, self->target->description},
+        {WL_PROPERTY_ANALYSIS, self->options->analysis},
+        {WL_PROPERTY_ARCH, machine->arch},
+        {WL_PROPERTY_KERNEL, machine->kernel},
+        {WL_PROPERTY_CPU_MODEL, machine->cpu_model},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(properties); i++)
+        WL_PUT(self->recording.sink, PROPERTY, .property = properties[i]);
+    WL_PUT(self->recording.sink, STAT, .stat = {WL_STAT_CPUS, machine->cpus->len});
+}
+
+static bool open_sources(recorder *self, GError **error)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < SOURCE_COUNT; i++) {
+        if (!G_STRUCT_MEMBER(const bool, self->recording.settings, sources[i]->knob))
+            continue;
+        has_any = true;
+        self->states[i] = sources[i]->open(&self->recording, error);
+        if (!self->states[i])
+            return false;
+    }
+    if (!has_any)
+        return wl_fail(error, WL_ERROR_USAGE,
+                       "these knobs leave nothing to record; see 'wattline list knobs'");
+    return wl_events_open(self->recording.events, error);
+}
+
+static void write_clock(const recorder *self, uint64_t now_ns)
+{
+    uint64_t boot_ns = wl_clock_ns(CLOCK_BOOTTIME), wall_ns = wl_clock_ns(CLOCK_REALTIME);
+    uint64_t late_ns = wl_now_ns() - now_ns;
+    WL_PUT(self->recording.sink, CLOCK, .clock = {now_ns, boot_ns - late_ns, wall_ns - late_ns});
+}
+
+static void write_own_cost(const recorder *self)
+{
+    WL_PUT(self->recording.sink, STAT,
+           .stat = {WL_STAT_COLLECTOR_CPU_NS, wl_clock_ns(CLOCK_PROCESS_CPUTIME_ID)});
+}
+
+static uint64_t lost(const recorder *self)
+{
+    return wl_events_lost(self->recording.events) - self->lost_early;
+}
+
+/* Puts everything up to `now_ns`, which must be drained, into the file. */
+static void flush(recorder *self, uint64_t now_ns, bool is_last)
+{
+    wl_recording *recording = &self->recording;
+    wl_tasks_reap(recording->tasks);
+    if (now_ns < recording->start_ns) {
+        self->lost_early = wl_events_lost(recording->events);
+        return;
+    }
+    if (!self->has_begun)
+        WL_PUT(recording->sink, START, .instant = {recording->start_ns});
+    self->has_begun = true;
+    for (size_t i = 0; i < SOURCE_COUNT; i++)
+        if (self->states[i])
+            sources[i]->tick(self->states[i], now_ns, is_last);
+    WL_PUT(recording->sink, STAT, .stat = {WL_STAT_LOST, lost(self)});
+    write_own_cost(self);
+    write_clock(self, now_ns);
+    wl_batch_flush(self->batch);
+    if (!is_last)
+        wl_namer_submit(recording->namer);
+}
+
+static void report_progress(const recorder *self, uint64_t now_ns)
+{
+    wl_progress progress = {(int64_t)(now_ns - self->recording.start_ns), self->recording.samples,
+                            lost(self)};
+    if (self->options->on_progress)
+        self->options->on_progress(self->options->context, &progress);
+}
+
+static GArray *descriptors_to_watch(const recorder *self)
+{
+    const struct pollfd own[] = {
+        [STOP_DESCRIPTOR] = {.fd = self->options->stop_fd, .events = POLLIN},
+        [EXIT_DESCRIPTOR] = {.fd = self->target->exit_fd, .events = POLLIN},
+    };
+    GArray *descriptors = g_array_new(FALSE, FALSE, sizeof(struct pollfd));
+    g_array_append_vals(descriptors, own, G_N_ELEMENTS(own));
+    wl_events_add_descriptors(self->recording.events, descriptors);
+    return descriptors;
+}
+
+/* Returns whether the recording should go on. */
+static bool wait_until(recorder *self, GArray *descriptors, uint64_t deadline_ns)
+{
+    struct pollfd *watched = (struct pollfd *)descriptors->data;
+    uint64_t now_ns = wl_now_ns();
+    uint64_t wait_ns = deadline_ns > now_ns ? deadline_ns - now_ns : 0;
+    struct timespec timeout = wl_ns_timespec(MIN(wait_ns, DRAIN_MS * WL_NS_PER_MS));
+    ppoll(watched, descriptors->len, &timeout, NULL);
+    bool may_have_exited = watched[EXIT_DESCRIPTOR].revents || self->target->exit_fd < 0;
+    return !(may_have_exited && wl_target_poll(self->target)) && !watched[STOP_DESCRIPTOR].revents;
+}
+
+/* Returns the time at which the recording ended. */
+static uint64_t run(recorder *self)
+{
+    g_autoptr(GArray) descriptors = descriptors_to_watch(self);
+    uint64_t start_ns = self->recording.start_ns;
+    uint64_t end_ns = self->options->duration_ns ? start_ns + self->options->duration_ns : UINT64_MAX;
+    uint64_t flush_ns = 0;
+    while (wait_until(self, descriptors, MIN(flush_ns, end_ns))) {
+        uint64_t now_ns = wl_now_ns();
+        if (now_ns >= end_ns)
+            break;
+        wl_events_drain(self->recording.events, now_ns);
+        if (now_ns < flush_ns)
+            continue;
+        flush(self, now_ns, false);
+        report_progress(self, now_ns);
+        if (!wl_writer_check(self->writer, NULL))
+            break;
+        flush_ns = MIN(now_ns + FLUSH_MS * WL_NS_PER_MS, self->has_begun ? UINT64_MAX : start_ns);
+    }
+    uint64_t now_ns = wl_now_ns();
+    return MIN(now_ns, end_ns);
+}
+
+static void finish(recorder *self, uint64_t end_ns)
+{
+    wl_recording *recording = &self->recording;
+    wl_events_drain(recording->events, end_ns);
+    wl_events_stop(recording->events);
+    if (self->options->on_stop)
+        self->options->on_stop(self->options->context);
+    if (end_ns < recording->start_ns) {
+        recording->start_ns = end_ns;
+        wl_put_note(recording->sink, WL_NOTE_WARNING, "ended-early",
+                    "The run ended before the delay was over, so nothing was recorded. Use a "
+                    "shorter delay with -s.");
+    }
+    flush(self, end_ns, true);
+    wl_namer_finish(recording->namer);
+    const wl_target *target = self->target;
+    if (target->program && target->has_exited)
+        WL_PUT(recording->sink, STAT, .stat = {WL_STAT_EXIT_STATUS, (uint64_t)target->exit_status});
+    if (target->kind == WL_TARGET_COMMAND && target->has_exited && !self->options->delay_ns)
+        WL_PUT(recording->sink, STAT, .stat = {WL_STAT_ACCOUNTED_CPU_NS, target->accounted_cpu_ns});
+    write_own_cost(self);
+    WL_PUT(recording->sink, END, .instant = {end_ns});
+    wl_batch_flush(self->batch);
+}
+
+bool wl_record_target(const wl_machine *machine, wl_target *target,
+                      const wl_record_options *options, wl_writer *writer, GError **error)
+{
+    claim_resources();
+    g_auto(recorder) self = {.options = options, .target = target, .writer = writer};
+    set_up(&self, machine);
+    describe(&self);
+    if (!open_sources(&self, error))
+        return false;
+    wl_batch_flush(self.batch);
+    self.recording.start_ns = wl_now_ns() + options->delay_ns;
+    if (!wl_writer_check(writer, error) || !wl_target_release(target, error) ||
+        !wl_writer_keep(writer, error))
+        return false;
+    finish(&self, run(&self));
+    return wl_writer_check(writer, error);
+}

@@ -1,0 +1,117 @@
+/* settings.c: the table of knobs and the table of analysis types. */
+#include "collect/settings.h"
+
+#include "base/error.h"
+#include "base/suggest.h"
+
+static const char *const samplers[] = {"auto", "cycles", "cpu-clock", NULL};
+
+#define AT(member) .offset = offsetof(wl_settings, member)
+
+const wl_knob wl_knobs[] = {
+    {"cpu-sampling", "sample where the CPU time goes", WL_KNOB_SWITCH, AT(cpu_sampling), "off"},
+    /* 997 Hz, so that samples do not fall in step with work that repeats each millisecond. */
+    {"sampling-interval", "milliseconds of CPU time between samples; -F sets it too",
+     WL_KNOB_NUMBER, AT(sampling_interval_ms), "1.003009", .least = 0.02, .most = 1000},
+    {"sampler", "what times the samples: auto, cycles or cpu-clock", WL_KNOB_CHOICE, AT(sampler),
+     "auto", .choices = samplers},
+    {"stacks", "record the calls that led to each event", WL_KNOB_SWITCH, AT(stacks), "on"},
+    {"kernel-stacks", "include calls inside the kernel, where that is allowed", WL_KNOB_SWITCH,
+     AT(kernel_stacks), "on"},
+    {"stack-size", "kilobytes of stack to unwind; deeper stacks are marked incomplete",
+     WL_KNOB_NUMBER, AT(stack_size_kb), "64", .least = 1, .most = 64},
+};
+const size_t wl_knob_count = G_N_ELEMENTS(wl_knobs);
+
+const wl_analysis_type wl_analysis_types[] = {
+    {"hotspots", "where the CPU time goes: process, thread, function, line and instruction",
+     "cpu-sampling=on"},
+};
+const size_t wl_analysis_type_count = G_N_ELEMENTS(wl_analysis_types);
+
+static bool parse_switch(const wl_knob *knob, const char *text, bool *value, GError **error)
+{
+    static const char *const on[] = {"on", "true", "yes", "1", NULL};
+    static const char *const off[] = {"off", "false", "no", "0", NULL};
+    *value = g_strv_contains(on, text);
+    return *value || g_strv_contains(off, text) ||
+           wl_fail(error, WL_ERROR_USAGE, "the knob %s is on or off, not '%s'", knob->name, text);
+}
+
+static bool parse_number(const wl_knob *knob, const char *text, double *value, GError **error)
+{
+    char *end = NULL;
+    *value = g_ascii_strtod(text, &end);
+    return (end != text && !*end && *value >= knob->least && *value <= knob->most) ||
+           wl_fail(error, WL_ERROR_USAGE, "the knob %s takes a number from %g to %g, not '%s'",
+                   knob->name, knob->least, knob->most, text);
+}
+
+static bool parse_choice(const wl_knob *knob, const char *text, int *value, GError **error)
+{
+    const char *const *choice = WL_FIND_ROW(knob->choices, g_strv_length((char **)knob->choices),
+                                            knob->name, text, error);
+    if (choice)
+        *value = (int)(choice - knob->choices);
+    return choice != NULL;
+}
+
+static bool set_knob(wl_settings *settings, const wl_knob *knob, const char *typed, GError **error)
+{
+    g_autofree char *text = g_strstrip(g_ascii_strdown(typed, -1));
+    void *value = (char *)settings + knob->offset;
+    if (knob->type == WL_KNOB_SWITCH)
+        return parse_switch(knob, text, value, error);
+    if (knob->type == WL_KNOB_NUMBER)
+        return parse_number(knob, text, value, error);
+    return parse_choice(knob, text, value, error);
+}
+
+bool wl_settings_assign(wl_settings *settings, const char *assignment, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(assignment, "=", 2);
+    if (!parts[0] || !parts[1])
+        return wl_fail(error, WL_ERROR_USAGE,
+                       "'%s' is not KNOB=VALUE; 'wattline list knobs' shows the knobs", assignment);
+    g_autofree char *name = g_strstrip(g_ascii_strdown(parts[0], -1));
+    const wl_knob *knob =
+        WL_FIND_ROW(wl_knobs, wl_knob_count, "knob", g_strdelimit(name, "_", '-'), error);
+    return knob && set_knob(settings, knob, parts[1], error);
+}
+
+static bool apply_analysis(wl_settings *settings, const char *name, GError **error)
+{
+    const wl_analysis_type *type =
+        WL_FIND_ROW(wl_analysis_types, wl_analysis_type_count, "analysis", name, error);
+    if (!type)
+        return false;
+    g_auto(GStrv) assignments = g_strsplit(type->knobs, " ", -1);
+    for (char **assignment = assignments; *assignment; assignment++)
+        if (!wl_settings_assign(settings, *assignment, error))
+            return false;
+    return true;
+}
+
+bool wl_settings_for(wl_settings *settings, const char *analyses, GError **error)
+{
+    for (size_t i = 0; i < wl_knob_count; i++)
+        if (!set_knob(settings, &wl_knobs[i], wl_knobs[i].initial, error))
+            return false;
+    g_auto(GStrv) names = g_strsplit(analyses, ",", -1);
+    if (!names[0])
+        return apply_analysis(settings, "", error);
+    for (char **name = names; *name; name++)
+        if (!apply_analysis(settings, g_strstrip(*name), error))
+            return false;
+    return true;
+}
+
+char *wl_knob_value(const wl_knob *knob, const wl_settings *settings)
+{
+    const void *value = (const char *)settings + knob->offset;
+    if (knob->type == WL_KNOB_SWITCH)
+        return g_strdup(*(const bool *)value ? "on" : "off");
+    if (knob->type == WL_KNOB_NUMBER)
+        return g_strdup_printf("%.4g", *(const double *)value);
+    return g_strdup(knob->choices[*(const int *)value]);
+}

@@ -1,0 +1,41 @@
+/* source.h: one kind of data that a recording can hold. Each source has a file source_NAME.c. */
+#pragma once
+
+#include "collect/events.h"
+#include "collect/stacks.h"
+
+/* What sources share. It all outlives them. */
+typedef struct {
+    const wl_machine *machine;
+    const wl_settings *settings;
+    const wl_target *target;
+    wl_sink sink;
+    wl_events *events;
+    wl_tasks *tasks;
+    wl_stacks *stacks;
+    wl_namer *namer;
+    /* Events are open earlier, so that tasks are known; nothing before this time is stored. */
+    uint64_t start_ns;
+    uint64_t samples;
+    uint32_t labels;
+} wl_recording;
+
+/* Writes a label, and returns its number. */
+static inline uint32_t wl_recording_label(wl_recording *recording, const char *text)
+{
+    WL_PUT(recording->sink, LABEL, .text = {text});
+    return ++recording->labels;
+}
+
+typedef struct {
+    const char *name;
+    size_t knob; /* the offset in wl_settings of the switch that turns it on */
+    /* Requests its events. Returns its state, or NULL if the recording cannot do without it. */
+    void *(*open)(wl_recording *recording, GError **error);
+    /* Called at the start, about once a second, and at the end. All events up to `now_ns` have been
+     * delivered, and what it writes now is in the file a moment later. */
+    void (*tick)(void *state, uint64_t now_ns, bool is_last);
+    void (*close)(void *state);
+} wl_source;
+
+extern const wl_source wl_source_samples;

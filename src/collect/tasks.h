@@ -1,0 +1,55 @@
+/* tasks.h: the processes and threads of a recording, kept in step with the kernel's records. */
+#pragma once
+
+#include "collect/address_space.h"
+#include "collect/ring.h"
+
+typedef struct {
+    uint32_t number; /* 0 until its record is written */
+    uint32_t pid;
+    char *name;
+    GArray *mappings; /* wl_mapping */
+    bool is_target;   /* what the user asked about, or a descendant of it */
+    bool awaits_executable;
+    guint live_threads;
+} wl_process;
+
+/* A thread's CPU time; cpu_ledger.c keeps it. */
+typedef struct {
+    uint64_t used_ns;
+    int64_t unsampled_ns;
+    bool is_listed;
+} wl_cpu_account;
+
+typedef struct {
+    uint32_t number; /* 0 until its record is written */
+    uint32_t tid;
+    char *name;
+    wl_process *process;
+    bool is_in_exec; /* its old user stack is gone, and the new program has not been seen to run */
+    bool has_exited;
+    wl_cpu_account account;
+} wl_thread;
+
+typedef struct wl_tasks wl_tasks;
+
+/* `target_pid` is 0 when every process is a target. */
+wl_tasks *wl_tasks_new(wl_sink sink, wl_modules *modules, uint32_t target_pid);
+void wl_tasks_free(wl_tasks *tasks);
+
+/* Learns of a process that is already running, and of its threads, from /proc. */
+void wl_tasks_scan(wl_tasks *tasks, uint32_t pid);
+
+/* Takes a fork, exit, comm or mmap record. */
+void wl_tasks_update(wl_tasks *tasks, const wl_perf_record *record);
+
+/* A thread lasts until the second wl_tasks_reap after its exit, or for as long as it is held. */
+wl_thread *wl_tasks_thread(wl_tasks *tasks, uint32_t pid, uint32_t tid);
+wl_thread *wl_tasks_find(const wl_tasks *tasks, uint32_t tid);
+wl_thread *wl_thread_hold(wl_thread *thread);
+void wl_thread_release(wl_thread *thread);
+
+/* The thread's number in the capture; writes its record the first time. */
+uint32_t wl_tasks_number(wl_tasks *tasks, wl_thread *thread);
+
+void wl_tasks_reap(wl_tasks *tasks);

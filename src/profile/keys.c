@@ -1,0 +1,74 @@
+/* keys.c: the table of keys. */
+#include "profile/keys.h"
+
+#include "base/suggest.h"
+
+static const wl_profile_process *process_of(const wl_profile *profile, const wl_event *event)
+{
+    return wl_process_at(profile, wl_thread_at(profile, event->thread)->process);
+}
+
+#define EVENT_KEY(function, value)                                                                 \
+    static uint32_t function(G_GNUC_UNUSED const wl_profile *profile, const wl_event *event)       \
+    {                                                                                              \
+        return value;                                                                              \
+    }
+#define LOCATION_KEY(function, value)                                                              \
+    static uint32_t function(G_GNUC_UNUSED const wl_profile *profile, const wl_location *location) \
+    {                                                                                              \
+        return value;                                                                              \
+    }
+
+EVENT_KEY(process_key, process_of(profile, event)->name)
+EVENT_KEY(pid_key, process_of(profile, event)->pid)
+EVENT_KEY(thread_key, wl_thread_at(profile, event->thread)->name)
+EVENT_KEY(tid_key, wl_thread_at(profile, event->thread)->tid)
+EVENT_KEY(cpu_key, event->cpu)
+LOCATION_KEY(module_key, wl_module_of(profile, location)->name)
+LOCATION_KEY(module_path_key, wl_module_of(profile, location)->path)
+LOCATION_KEY(function_key, location->function)
+LOCATION_KEY(file_key, location->file)
+LOCATION_KEY(line_key, location->line)
+
+static const wl_key keys[] = {
+    {"process", WL_KEY_NAME, .of_event = process_key},
+    {"pid", WL_KEY_NUMBER, .of_event = pid_key},
+    {"thread", WL_KEY_NAME, .of_event = thread_key},
+    {"tid", WL_KEY_NUMBER, .of_event = tid_key},
+    {"cpu", WL_KEY_NUMBER, .of_event = cpu_key},
+    {"module", WL_KEY_NAME, .of_location = module_key},
+    {"module_path", WL_KEY_PATH, .of_location = module_path_key},
+    {"function", WL_KEY_SYMBOL, .of_location = function_key},
+    {"file", WL_KEY_PATH, .of_location = file_key},
+    {"line", WL_KEY_NUMBER, .of_location = line_key},
+};
+G_STATIC_ASSERT(G_N_ELEMENTS(keys) <= WL_MAX_KEYS);
+
+const wl_key *wl_find_key(const char *name, GError **error)
+{
+    return WL_FIND_ROW(keys, G_N_ELEMENTS(keys), "key", name, error);
+}
+
+bool wl_key_list_add(wl_key_list *list, const char *names, GError **error)
+{
+    g_auto(GStrv) words = g_strsplit(names, ",", -1);
+    for (char **word = words; *word; word++) {
+        const wl_key *key = wl_find_key(g_strstrip(*word), error);
+        if (!key)
+            return false;
+        size_t at = 0;
+        while (at < list->count && list->at[at] != key)
+            at++;
+        if (at == list->count)
+            list->at[list->count++] = key;
+    }
+    return true;
+}
+
+char *wl_key_names(void)
+{
+    GString *names = g_string_new(keys[0].name);
+    for (size_t i = 1; i < G_N_ELEMENTS(keys); i++)
+        g_string_append_printf(names, ", %s", keys[i].name);
+    return g_string_free(names, FALSE);
+}

@@ -1,0 +1,16 @@
+profile = declare_dependency(
+  link_with: static_library(
+    'profile',
+    'grouping.c',
+    'keys.c',
+    'load_code.c',
+    'load_events.c',
+    'loader.c',
+    'profile.c',
+    'query.c',
+    'selection.c',
+    'time_axis.c',
+    dependencies: capture,
+  ),
+  dependencies: capture,
+)

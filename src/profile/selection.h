@@ -1,0 +1,24 @@
+/* selection.h: applies a query's filters and time range to a profile. */
+#pragma once
+
+#include "profile/query.h"
+
+typedef struct wl_selection wl_selection;
+
+/* Borrows both. */
+wl_selection *wl_selection_new(const wl_profile *profile, const wl_query *query);
+void wl_selection_free(wl_selection *selection);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(wl_selection, wl_selection_free)
+
+/* Steps through the chosen events of a kind, cut to the time range. `position` starts at 0. */
+bool wl_selection_next(wl_selection *selection, wl_event_kind kind, guint *position,
+                       wl_event *event);
+
+/* Whether a location passes the filters on module, function, file and line. */
+bool wl_selection_has_location(wl_selection *selection, uint32_t location);
+
+/* The innermost location of a stack. */
+uint32_t wl_selection_leaf(const wl_selection *selection, uint32_t stack);
+
+/* All the locations of a stack (uint32_t), innermost first. They last until the next call. */
+const GArray *wl_selection_stack(wl_selection *selection, uint32_t stack);

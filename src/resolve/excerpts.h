@@ -1,0 +1,21 @@
+/* excerpts.h: stores the source of the functions that samples passed through. */
+#pragma once
+
+#include "resolve/catalog.h"
+#include "resolve/image.h"
+
+typedef struct wl_excerpts wl_excerpts;
+
+/* Borrows all of these. */
+wl_excerpts *wl_excerpts_new(const wl_resolve_options *options, const wl_catalog *catalog,
+                             wl_sink out);
+void wl_excerpts_free(wl_excerpts *excerpts);
+
+/* Takes a source record that is already in the capture. Its file is then left alone, so that two
+ * versions of it never mix. */
+void wl_excerpts_learn(wl_excerpts *excerpts, const wl_source_record *source);
+
+/* Asks for the source around each level of an inline chain in `image`, which must stay. */
+void wl_excerpts_want(wl_excerpts *excerpts, const wl_image *image, wl_list chain);
+
+void wl_excerpts_write(wl_excerpts *excerpts);
