@@ -26,4 +26,5 @@ zstd = dependency('libzstd')
 jansson = dependency('jansson')
 
 subdir('src')
+subdir('bin')
 subdir('tests/unit')

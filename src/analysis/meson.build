@@ -1,4 +1,21 @@
+# Capstone is loaded on first use, so only its header is needed here.
+capstone_header = dependency('capstone').partial_dependency(compile_args: true, includes: true)
+
 analysis = declare_dependency(
-  link_with: static_library('analysis', 'table.c', dependencies: base),
-  dependencies: base,
+  link_with: static_library(
+    'analysis',
+    'disassembler.c',
+    'focus.c',
+    'key_columns.c',
+    'table.c',
+    'trust.c',
+    'view_asm.c',
+    'view_hotspots.c',
+    'view_source.c',
+    'view_summary.c',
+    'view_tree.c',
+    'views.c',
+    dependencies: [profile, capstone_header, cc.find_library('Zydis')],
+  ),
+  dependencies: profile,
 )

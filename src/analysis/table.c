@@ -95,6 +95,12 @@ int wl_table_find_column(const wl_table *table, const char *name)
     return -1;
 }
 
+void wl_table_hide_column(wl_table *table, const char *name)
+{
+    g_array_index(table->columns, wl_column, wl_table_find_column(table, name)).show =
+        WL_SHOW_NEVER;
+}
+
 static void put(wl_table *table, wl_type type, wl_cell cell)
 {
     g_assert(wl_table_column(table, table->cells->len % table->columns->len)->type == type);

@@ -91,6 +91,9 @@ void wl_table_set_title(wl_table *table, const char *format, ...) G_GNUC_PRINTF(
 void wl_table_add_columns(wl_table *table, const wl_column *columns, size_t count);
 #define WL_ADD_COLUMNS(table, columns) wl_table_add_columns(table, columns, G_N_ELEMENTS(columns))
 
+/* Leaves a column out of text output. */
+void wl_table_hide_column(wl_table *table, const char *name);
+
 /* Each fills the next cell, whose column must be of that type. NULL and NAN are unknown. */
 void wl_put_text(wl_table *table, const char *text);
 void wl_put_integer(wl_table *table, int64_t integer);

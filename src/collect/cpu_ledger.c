@@ -98,7 +98,8 @@ wl_thread *wl_cpu_ledger_thread(wl_cpu_ledger *ledger, const wl_sample *sample)
     return cpu->thread;
 }
 
-/* A thread that runs on is owed its next sample, so up to a period of its time is not yet missed. */
+/* A thread that runs on is owed its next sample, so up to a period of its time is not yet missed.
+ */
 static uint64_t missed_ns(const wl_cpu_ledger *ledger, const wl_thread *thread, bool is_last)
 {
     int64_t owed_ns = is_last || thread->has_exited ? 0 : (int64_t)ledger->period_ns;

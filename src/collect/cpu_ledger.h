@@ -8,7 +8,8 @@
 
 typedef struct wl_cpu_ledger wl_cpu_ledger;
 
-wl_cpu_ledger *wl_cpu_ledger_new(wl_recording *recording, uint64_t period_ns, bool is_kernel_hidden);
+wl_cpu_ledger *wl_cpu_ledger_new(wl_recording *recording, uint64_t period_ns,
+                                 bool is_kernel_hidden);
 void wl_cpu_ledger_free(wl_cpu_ledger *ledger);
 
 /* Takes a context switch, an exec, an exit or a loss. */

@@ -1,4 +1,5 @@
-/* events.h: opens the perf events that sources ask for, and hands each its records in time order. */
+/* events.h: opens the perf events that sources ask for, and hands each its records in time order.
+ */
 #pragma once
 
 #include "collect/sample.h"
@@ -10,8 +11,8 @@ typedef struct {
     /* The clock, inheritance and the fields of WL_COMMON_SAMPLE_TYPE are filled in later. */
     struct perf_event_attr attr;
     const char *name;
-    bool is_system_wide;        /* else it follows the target */
-    uint64_t samples_per_s;     /* a guess for one busy CPU, to size the rings */
+    bool is_system_wide;    /* else it follows the target */
+    uint64_t samples_per_s; /* a guess for one busy CPU, to size the rings */
     void *context;
     void (*on_sample)(void *context, wl_sample *sample);
     /* May be NULL. Gets context switches, execs, exits and losses, after wl_tasks has. */

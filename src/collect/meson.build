@@ -2,6 +2,7 @@ collect = declare_dependency(
   link_with: static_library(
     'collect',
     'address_space.c',
+    'capabilities.c',
     'cpu_ledger.c',
     'events.c',
     'modules.c',

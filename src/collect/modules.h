@@ -16,7 +16,8 @@ wl_modules *wl_modules_new(wl_sink sink, wl_namer *namer, const char *boot_id);
 void wl_modules_free(wl_modules *modules);
 
 /* The module that a mapping shows. Opens its file now, since it may soon be gone. */
-wl_module *wl_modules_for_mapping(wl_modules *modules, uint32_t pid, const wl_mapping_info *mapping);
+wl_module *wl_modules_for_mapping(wl_modules *modules, uint32_t pid,
+                                  const wl_mapping_info *mapping);
 
 /* The module that has no file, of that kind and path. */
 wl_module *wl_modules_special(wl_modules *modules, wl_module_kind kind, const char *path);

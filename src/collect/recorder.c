@@ -190,7 +190,8 @@ static uint64_t run(recorder *self)
 {
     g_autoptr(GArray) descriptors = descriptors_to_watch(self);
     uint64_t start_ns = self->recording.start_ns;
-    uint64_t end_ns = self->options->duration_ns ? start_ns + self->options->duration_ns : UINT64_MAX;
+    uint64_t end_ns =
+        self->options->duration_ns ? start_ns + self->options->duration_ns : UINT64_MAX;
     uint64_t flush_ns = 0;
     while (wait_until(self, descriptors, MIN(flush_ns, end_ns))) {
         uint64_t now_ns = wl_now_ns();

@@ -25,8 +25,8 @@ static void close_all(wl_rings *rings)
 static int open_all(wl_rings *rings, const wl_machine *machine, uint64_t size_bytes)
 {
     for (guint i = 0; i < machine->cpus->len; i++) {
-        int cause =
-            wl_ring_open(&rings->all[rings->count++], wl_machine_cpu(machine, i)->number, size_bytes);
+        int cause = wl_ring_open(&rings->all[rings->count++], wl_machine_cpu(machine, i)->number,
+                                 size_bytes);
         if (cause) {
             close_all(rings);
             return cause;

@@ -49,8 +49,8 @@ static bool parse_number(const wl_knob *knob, const char *text, double *value, G
 
 static bool parse_choice(const wl_knob *knob, const char *text, int *value, GError **error)
 {
-    const char *const *choice = WL_FIND_ROW(knob->choices, g_strv_length((char **)knob->choices),
-                                            knob->name, text, error);
+    const char *const *choice =
+        WL_FIND_ROW(knob->choices, g_strv_length((char **)knob->choices), knob->name, text, error);
     if (choice)
         *value = (int)(choice - knob->choices);
     return choice != NULL;

@@ -112,7 +112,8 @@ static void *open_sampler(wl_recording *recording, GError **error)
     int kernel_refusal = wl_perf_try_scope(recording->machine, WL_PERF_KERNEL);
     /* A cycle counter that stops in the kernel cannot tell how long it stopped; a clock can. */
     wl_sampler choice = recording->settings->sampler;
-    bool wants_cycles = choice == WL_SAMPLER_CYCLES || (choice == WL_SAMPLER_AUTO && !kernel_refusal);
+    bool wants_cycles =
+        choice == WL_SAMPLER_CYCLES || (choice == WL_SAMPLER_AUTO && !kernel_refusal);
     bool uses_cycles = wants_cycles && wl_perf_has_cycles();
     if (choice == WL_SAMPLER_CYCLES && !uses_cycles) {
         wl_fail(error, WL_ERROR_UNSUPPORTED,

@@ -64,7 +64,8 @@ uint32_t wl_stack_tree_add(wl_stack_tree *tree, guint lane, const uint32_t *fram
     uint32_t known_nodes = tree->node_count;
     for (; depth < count; depth++) {
         last->frames[depth] = frames[count - 1 - depth];
-        last->nodes[depth] = child_of(tree, depth ? last->nodes[depth - 1] : 0, last->frames[depth]);
+        last->nodes[depth] =
+            child_of(tree, depth ? last->nodes[depth - 1] : 0, last->frames[depth]);
     }
     last->depth = count;
     size_t added = tree->node_count - known_nodes, kept = count - added;

@@ -71,10 +71,9 @@ static const wl_code_site *site_at(void *context, uint64_t address)
 static bool may_return_to(void *context, uint64_t return_address, uint64_t callee)
 {
     const wl_mapping *mapping = mapping_at(context, return_address - 1);
-    return mapping &&
-           wl_module_may_return_to(mapping->module,
-                                   return_address - mapping->start + mapping->offset,
-                                   (int64_t)(callee - return_address));
+    return mapping && wl_module_may_return_to(mapping->module,
+                                              return_address - mapping->start + mapping->offset,
+                                              (int64_t)(callee - return_address));
 }
 
 static void push(wl_stacks *stacks, wl_walk *walk, wl_module *module, uint64_t offset)

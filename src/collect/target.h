@@ -38,5 +38,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wl_target, wl_target_free)
 /* Lets the command start, and fails if it cannot. Does nothing for other targets. */
 bool wl_target_release(wl_target *target, GError **error);
 
+static inline bool wl_target_is_running_command(const wl_target *target)
+{
+    return target->program && target->go_fd < 0 && !target->has_exited;
+}
+
 /* Whether the process has exited by now. Collects a command's status. */
 bool wl_target_poll(wl_target *target);

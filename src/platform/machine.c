@@ -55,6 +55,11 @@ static char *or_empty(char *text)
     return text ? text : g_strdup("");
 }
 
+char *wl_boot_id(const char *root)
+{
+    return or_empty(wl_sysfs_text(root, "/proc/sys/kernel/random/boot_id"));
+}
+
 wl_machine *wl_machine_new(const char *root, GError **error)
 {
     g_autofree char *online = wl_sysfs_text(root, ONLINE_CPUS);
@@ -79,7 +84,7 @@ wl_machine *wl_machine_new(const char *root, GError **error)
     machine->kernel = g_strdup(system.release);
     g_autofree char *cpuinfo = wl_sysfs_text(root, "/proc/cpuinfo");
     machine->cpu_model = or_empty(wl_sysfs_field(cpuinfo, "model name"));
-    machine->boot_id = or_empty(wl_sysfs_text(root, "/proc/sys/kernel/random/boot_id"));
+    machine->boot_id = wl_boot_id(root);
     return machine;
 }
 

@@ -33,5 +33,8 @@ static inline const wl_cpu *wl_machine_cpu(const wl_machine *machine, guint inde
     return &g_array_index(machine->cpus, wl_cpu, index);
 }
 
+/* Tells this boot from all others; "" if unknown. The caller frees it. */
+char *wl_boot_id(const char *root);
+
 /* Parses a list such as "0-3,8" into its numbers (uint32_t). NULL or malformed text gives none. */
 GArray *wl_parse_cpu_list(const char *text);

@@ -119,8 +119,8 @@ uint32_t wl_grouping_value(const wl_grouping *grouping, uint32_t group, size_t k
     bool is_of_event = grouping->keys.at[key]->of_event != NULL;
     const group_parts *parts = &g_array_index(grouping->groups, group_parts, group);
     const GArray *links = (is_of_event ? grouping->event_parts : grouping->location_parts)->links;
-    const tuple_link *last =
-        &g_array_index(links, tuple_link, (is_of_event ? parts->event_part : parts->location_part) - 1);
+    const tuple_link *last = &g_array_index(
+        links, tuple_link, (is_of_event ? parts->event_part : parts->location_part) - 1);
     for (size_t later = key + 1; later < grouping->keys.count; later++)
         if ((grouping->keys.at[later]->of_event != NULL) == is_of_event)
             last = &g_array_index(links, tuple_link, last->before - 1);

@@ -3,7 +3,8 @@
 
 #include "profile/selection.h"
 
-/* The chosen events that have the same stack and the same values of the keys that describe events. */
+/* The chosen events that have the same stack and the same values of the keys that describe events.
+ */
 typedef struct {
     uint32_t event_part;
     uint32_t stack;

@@ -70,7 +70,8 @@ bool wl_load_function(wl_profile *profile, const wl_record *record)
     return true;
 }
 
-static bool read_level(const wl_profile_loader *loader, const uint32_t *level, wl_location *location)
+static bool read_level(const wl_profile_loader *loader, const uint32_t *level,
+                       wl_location *location)
 {
     if (level[0] - 1 >= loader->functions->len - 1 ||
         !wl_loader_text(loader->files, level[1], &location->file))
@@ -123,7 +124,8 @@ bool wl_load_code(wl_profile *profile, const wl_record *record)
 {
     const wl_code_record *stored = &record->code;
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(wl_code_line));
-    for (size_t at = 0; at + WL_CODE_LINES_STRIDE <= stored->lines.count; at += WL_CODE_LINES_STRIDE) {
+    for (size_t at = 0; at + WL_CODE_LINES_STRIDE <= stored->lines.count;
+         at += WL_CODE_LINES_STRIDE) {
         const uint32_t *entry = stored->lines.items + at;
         wl_code_line line = {.distance = entry[0], .line = line_or_none(entry[2])};
         if (!wl_loader_text(profile->loader->files, entry[1], &line.file))
@@ -132,9 +134,12 @@ bool wl_load_code(wl_profile *profile, const wl_record *record)
     }
     if (stored->module >= profile->modules->len)
         return false;
-    wl_code code = {(uint32_t)stored->module, (uint16_t)stored->elf_machine,
-                    stored->offset,           stored->address,
-                    g_bytes_new(stored->bytes.data, stored->bytes.size), g_steal_pointer(&lines)};
+    wl_code code = {(uint32_t)stored->module,
+                    (uint16_t)stored->elf_machine,
+                    stored->offset,
+                    stored->address,
+                    g_bytes_new(stored->bytes.data, stored->bytes.size),
+                    g_steal_pointer(&lines)};
     g_array_append_val(profile->codes, code);
     return true;
 }

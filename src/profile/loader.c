@@ -100,31 +100,25 @@ static bool load_thread(wl_profile *profile, const wl_record *record)
 }
 
 static bool (*const loaders[WL_RECORD_TYPE_END])(wl_profile *profile, const wl_record *record) = {
-    [WL_RECORD_PROPERTY] = load_property,
-    [WL_RECORD_STAT] = load_stat,
-    [WL_RECORD_NOTE] = load_note,
-    [WL_RECORD_CLOCK] = load_clock,
-    [WL_RECORD_START] = load_instant,
-    [WL_RECORD_END] = load_instant,
-    [WL_RECORD_LABEL] = load_text,
-    [WL_RECORD_PROCESS] = load_process,
-    [WL_RECORD_THREAD] = load_thread,
-    [WL_RECORD_MODULE] = wl_load_module,
-    [WL_RECORD_FRAME] = wl_load_frame,
-    [WL_RECORD_STACK] = wl_load_stack,
-    [WL_RECORD_SAMPLE] = wl_load_sample,
-    [WL_RECORD_CPU_TIME] = wl_load_cpu_time,
-    [WL_RECORD_FILE] = load_text,
-    [WL_RECORD_FUNCTION] = wl_load_function,
-    [WL_RECORD_NAMES] = wl_load_names,
-    [WL_RECORD_SOURCE] = wl_load_source,
-    [WL_RECORD_CODE] = wl_load_code,
-    [WL_RECORD_SYMBOL] = wl_load_symbol,
+    [WL_RECORD_PROPERTY] = load_property, [WL_RECORD_STAT] = load_stat,
+    [WL_RECORD_NOTE] = load_note,         [WL_RECORD_CLOCK] = load_clock,
+    [WL_RECORD_START] = load_instant,     [WL_RECORD_END] = load_instant,
+    [WL_RECORD_LABEL] = load_text,        [WL_RECORD_PROCESS] = load_process,
+    [WL_RECORD_THREAD] = load_thread,     [WL_RECORD_MODULE] = wl_load_module,
+    [WL_RECORD_FRAME] = wl_load_frame,    [WL_RECORD_STACK] = wl_load_stack,
+    [WL_RECORD_SAMPLE] = wl_load_sample,  [WL_RECORD_CPU_TIME] = wl_load_cpu_time,
+    [WL_RECORD_FILE] = load_text,         [WL_RECORD_FUNCTION] = wl_load_function,
+    [WL_RECORD_NAMES] = wl_load_names,    [WL_RECORD_SOURCE] = wl_load_source,
+    [WL_RECORD_CODE] = wl_load_code,      [WL_RECORD_SYMBOL] = wl_load_symbol,
 };
 
-static bool put(void *profile, const wl_record *record)
+static bool put(void *context, const wl_record *record)
 {
-    return loaders[record->type](profile, record);
+    wl_profile *profile = context;
+    bool fits = loaders[record->type](profile, record);
+    profile->loader->has_refused |= !fits;
+    profile->records_before_misfit += !profile->loader->has_refused;
+    return fits;
 }
 
 wl_sink wl_profile_sink(wl_profile *profile)

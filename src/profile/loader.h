@@ -17,6 +17,7 @@ struct wl_profile_loader {
     uint64_t start_ns, end_ns;
     wl_index *digest; /* NULL unless samples are merged */
     wl_index *notes;
+    bool has_refused;
 };
 
 wl_profile_loader *wl_profile_loader_new(wl_profile_detail detail);

@@ -20,7 +20,8 @@ static GArray *array_of(size_t element_size)
     return g_array_new(FALSE, FALSE, (guint)element_size);
 }
 
-#define STARTING_WITH(type, ...) g_array_append_vals(array_of(sizeof(type)), &(type){__VA_ARGS__}, 1)
+#define STARTING_WITH(type, ...)                                                                   \
+    g_array_append_vals(array_of(sizeof(type)), &(type){__VA_ARGS__}, 1)
 
 wl_profile *wl_profile_new(wl_profile_detail detail)
 {
@@ -36,7 +37,8 @@ wl_profile *wl_profile_new(wl_profile_detail detail)
         profile->events[kind] = array_of(sizeof(wl_event));
     profile->processes = STARTING_WITH(wl_profile_process, WL_NO_VALUE, WL_NO_VALUE, true);
     profile->threads = STARTING_WITH(wl_profile_thread, 0, WL_NO_VALUE, WL_NO_VALUE);
-    profile->modules = STARTING_WITH(wl_profile_module, WL_MODULE_UNSAMPLED, WL_NO_VALUE, WL_NO_VALUE);
+    profile->modules =
+        STARTING_WITH(wl_profile_module, WL_MODULE_UNSAMPLED, WL_NO_VALUE, WL_NO_VALUE);
     profile->locations =
         STARTING_WITH(wl_location, 0, WL_NO_VALUE, WL_NO_VALUE, WL_NO_VALUE, WL_NO_VALUE, false);
     profile->frames = STARTING_WITH(wl_frame, .location_count = 1);
@@ -53,9 +55,10 @@ wl_profile *wl_profile_new(wl_profile_detail detail)
 
 void wl_profile_free(wl_profile *profile)
 {
-    GArray *arrays[] = {profile->processes, profile->threads,   profile->modules,  profile->frames,
-                        profile->stacks,    profile->locations, profile->excerpts, profile->codes,
-                        profile->notes,     profile->symbol_names};
+    GArray *arrays[] = {profile->processes,   profile->threads, profile->modules,
+                        profile->frames,      profile->stacks,  profile->locations,
+                        profile->excerpts,    profile->codes,   profile->notes,
+                        profile->symbol_names};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     for (int kind = 0; kind < WL_EVENT_KINDS; kind++)
@@ -106,6 +109,15 @@ const char *wl_profile_symbol(const wl_profile *profile, uint32_t module, uint64
                : wl_profile_text(profile, g_array_index(profile->symbol_names, uint32_t, at));
 }
 
+char *wl_profile_started(const wl_profile *profile)
+{
+    if (profile->started_wall_ns == WL_UNKNOWN)
+        return NULL;
+    g_autoptr(GDateTime) start =
+        g_date_time_new_from_unix_utc((gint64)(profile->started_wall_ns / 1000000000));
+    return g_date_time_format_iso8601(start);
+}
+
 const wl_code *wl_profile_code_of(const wl_profile *profile, const wl_frame *frame)
 {
     for (guint i = 0; i < profile->codes->len; i++) {
@@ -121,7 +133,8 @@ bool wl_profile_lacks_names(const wl_profile *profile)
 {
     for (guint i = 1; i < profile->frames->len; i++) {
         const wl_frame *frame = wl_frame_at(profile, i);
-        if (!frame->has_names_record && wl_module_at(profile, frame->module)->kind <= WL_MODULE_VDSO)
+        if (!frame->has_names_record &&
+            wl_module_at(profile, frame->module)->kind <= WL_MODULE_VDSO)
             return true;
     }
     return false;

@@ -99,6 +99,7 @@ typedef struct {
     uint64_t elapsed_ns;
     uint64_t started_wall_ns; /* or WL_UNKNOWN */
     bool is_truncated;
+    uint64_t records_before_misfit; /* how many it took before it refused one */
     /* Private. */
     GStringChunk *text;
     GPtrArray *texts;
@@ -132,6 +133,9 @@ const char *wl_profile_text(const wl_profile *profile, uint32_t id);
 const char *wl_profile_property(const wl_profile *profile, const char *key);
 uint64_t wl_profile_stat(const wl_profile *profile, const char *key);
 const char *wl_profile_symbol(const wl_profile *profile, uint32_t module, uint64_t address);
+
+/* The start in ISO 8601, or NULL. The caller frees it. */
+char *wl_profile_started(const wl_profile *profile);
 
 /* The stored code that holds a frame, or NULL. */
 const wl_code *wl_profile_code_of(const wl_profile *profile, const wl_frame *frame);

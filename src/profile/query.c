@@ -45,7 +45,8 @@ bool wl_query_add_filter(wl_query *query, const char *text, GError **error)
     const char *equals = strchr(text, '=');
     if (!equals || equals == text || !equals[1])
         return wl_fail(error, WL_ERROR_USAGE,
-                       "the filter '%s' is not KEY=VALUE or KEY!=VALUE, as in module='libc*'", text);
+                       "the filter '%s' is not KEY=VALUE or KEY!=VALUE, as in module='libc*'",
+                       text);
     wl_filter filter = {.is_negated = equals[-1] == '!'};
     g_autofree char *name = g_strndup(text, (size_t)(equals - text) - filter.is_negated);
     filter.is_anywhere_in_stack = strcmp(g_strstrip(name), "stack") == 0;
@@ -124,7 +125,8 @@ static bool symbol_matches(const char *name, const char *pattern)
     g_autofree char *short_name = wl_short_name(name);
     g_autoptr(GString) bare = g_string_new(short_name);
     g_string_replace(bare, "<>", "", 0);
-    return g_pattern_match_simple(pattern, short_name) || g_pattern_match_simple(pattern, bare->str);
+    return g_pattern_match_simple(pattern, short_name) ||
+           g_pattern_match_simple(pattern, bare->str);
 }
 
 bool wl_key_matches(const wl_profile *profile, const wl_key *key, uint32_t value,

@@ -12,9 +12,9 @@ struct wl_selection {
 wl_selection *wl_selection_new(const wl_profile *profile, const wl_query *query)
 {
     wl_selection *selection = g_new0(wl_selection, 1);
-    *selection = (wl_selection){profile, query, wl_index_new(),
-                                g_array_new(FALSE, FALSE, sizeof(bool)),
-                                g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    *selection =
+        (wl_selection){profile, query, wl_index_new(), g_array_new(FALSE, FALSE, sizeof(bool)),
+                       g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     return selection;
 }
 
@@ -28,7 +28,8 @@ void wl_selection_free(wl_selection *selection)
 
 static uint32_t first_shown(const wl_selection *selection, const wl_frame *frame)
 {
-    return frame->first_location + (selection->query->hides_inlined ? frame->location_count - 1 : 0);
+    return frame->first_location +
+           (selection->query->hides_inlined ? frame->location_count - 1 : 0);
 }
 
 uint32_t wl_selection_leaf(const wl_selection *selection, uint32_t stack)
@@ -125,7 +126,8 @@ bool wl_selection_has_location(wl_selection *selection, uint32_t location)
     return passes(selection, NULL, location);
 }
 
-bool wl_selection_next(wl_selection *selection, wl_event_kind kind, guint *position, wl_event *event)
+bool wl_selection_next(wl_selection *selection, wl_event_kind kind, guint *position,
+                       wl_event *event)
 {
     const GArray *events = selection->profile->events[kind];
     while (*position < events->len) {

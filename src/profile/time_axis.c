@@ -17,8 +17,8 @@ static GArray *find_suspends(const GArray *clocks)
     suspend_step step = {0};
     for (guint i = 1; i < clocks->len; i++) {
         const wl_clock_record *now = &g_array_index(clocks, wl_clock_record, i), *before = now - 1;
-        int64_t slept_ns =
-            (int64_t)((now->boot_ns - before->boot_ns) - (now->monotonic_ns - before->monotonic_ns));
+        int64_t slept_ns = (int64_t)((now->boot_ns - before->boot_ns) -
+                                     (now->monotonic_ns - before->monotonic_ns));
         if (slept_ns < LEAST_SUSPEND_NS || now->monotonic_ns < step.monotonic_ns)
             continue;
         step = (suspend_step){now->monotonic_ns, step.slept_ns + (uint64_t)slept_ns};
@@ -35,7 +35,8 @@ static uint64_t on_axis(const GArray *steps, uint64_t start_ns, uint64_t monoton
         *(g_array_index(steps, suspend_step, middle).monotonic_ns <= monotonic_ns ? &low : &high) =
             middle;
     }
-    return MAX(monotonic_ns, start_ns) - start_ns + g_array_index(steps, suspend_step, low).slept_ns;
+    return MAX(monotonic_ns, start_ns) - start_ns +
+           g_array_index(steps, suspend_step, low).slept_ns;
 }
 
 void wl_set_time_axis(wl_profile *profile)

@@ -53,7 +53,8 @@ static uint32_t append(GPtrArray *items, GHashTable *numbers, void *item)
 
 static uint32_t add_file(wl_catalog *catalog, const char *path)
 {
-    return append(catalog->paths, catalog->file_numbers, g_string_chunk_insert(catalog->text, path));
+    return append(catalog->paths, catalog->file_numbers,
+                  g_string_chunk_insert(catalog->text, path));
 }
 
 static uint32_t add_function(wl_catalog *catalog, const wl_function_record *function)

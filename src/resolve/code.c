@@ -12,16 +12,17 @@ static uint64_t possible_target(uint16_t machine, wl_cursor code, uint64_t addre
     }
     uint8_t opcode = wl_cursor_u8(&code);
     int32_t distance = (int32_t)wl_cursor_u32(&code);
-    return (opcode == 0xe8 || opcode == 0xe9) && !code.failed ? address + 5 + (uint64_t)distance : 0;
+    return (opcode == 0xe8 || opcode == 0xe9) && !code.failed ? address + 5 + (uint64_t)distance
+                                                              : 0;
 }
 
 static void write_targets(const wl_image *image, const wl_code_record *code, wl_sink out)
 {
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
     for (size_t at = 0; at < code->bytes.size; at++) {
-        uint64_t target = possible_target((uint16_t)code->elf_machine,
-                                          wl_cursor_over(code->bytes.data + at, code->bytes.size - at),
-                                          code->address + at);
+        uint64_t target = possible_target(
+            (uint16_t)code->elf_machine,
+            wl_cursor_over(code->bytes.data + at, code->bytes.size - at), code->address + at);
         const char *name = target ? wl_binary_symbol_at(image->binary, target) : NULL;
         if (name && g_hash_table_add(written, GSIZE_TO_POINTER(target)))
             WL_PUT(out, SYMBOL, .symbol = {image->number, target, name});
@@ -43,12 +44,9 @@ void wl_write_code(const wl_image *image, wl_code_range range, wl_catalog *catal
                                                 wl_catalog_file(catalog, start->file), start->line};
         g_array_append_vals(lines, entry, WL_CODE_LINES_STRIDE);
     }
-    wl_code_record code = {image->number,
-                           range.offset,
-                           range.address,
-                           wl_elf_file_header(file)->e_machine,
-                           {bytes, range.size},
-                           {(const uint32_t *)lines->data, lines->len}};
+    wl_code_record code = {image->number,       range.offset,
+                           range.address,       wl_elf_file_header(file)->e_machine,
+                           {bytes, range.size}, {(const uint32_t *)lines->data, lines->len}};
     WL_PUT(out, CODE, .code = code);
     write_targets(image, &code, out);
 }

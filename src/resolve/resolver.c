@@ -129,7 +129,8 @@ void wl_resolver_offer_file(wl_resolver *resolver, uint32_t module, int fd)
     image->offered_fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
 }
 
-static void add_level(wl_resolver *resolver, const wl_source_location *location, bool is_placeholder)
+static void add_level(wl_resolver *resolver, const wl_source_location *location,
+                      bool is_placeholder)
 {
     wl_catalog *catalog = resolver->catalog;
     wl_function_record function = {location->function, is_placeholder,
@@ -175,9 +176,9 @@ static bool name_file_frame(wl_resolver *resolver, wl_image *image, uint64_t off
         g_autofree char *made_up = NULL;
         if (!location.function) {
             g_autofree char *name = g_path_get_basename(image->path);
-            location.function = made_up = range.size
-                                              ? g_strdup_printf("%s+0x%" PRIx64, name, range.address)
-                                              : g_strdup(WL_UNKNOWN_FUNCTION);
+            location.function = made_up =
+                range.size ? g_strdup_printf("%s+0x%" PRIx64, name, range.address)
+                           : g_strdup(WL_UNKNOWN_FUNCTION);
         }
         add_level(resolver, &location, made_up != NULL);
     }
@@ -241,7 +242,8 @@ static GArray *weigh_functions(wl_resolver *resolver, const GArray *weights)
         wl_image *image = image_of(resolver, place);
         if (!weight || !wl_image_binary(image, resolver->options, resolver->out))
             continue;
-        weighed_code code = {image, wl_binary_locate(image->binary, place->offset, resolver->locations), 0};
+        weighed_code code = {
+            image, wl_binary_locate(image->binary, place->offset, resolver->locations), 0};
         uint32_t at = wl_index_add(index, code.range.offset, image->number);
         if (at == functions->len)
             g_array_append_val(functions, code);

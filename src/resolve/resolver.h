@@ -28,8 +28,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wl_resolver, wl_resolver_free)
 /* Takes the capture's records, apart from those that this resolver wrote. */
 wl_sink wl_resolver_sink(wl_resolver *resolver);
 
-/* Gives a module's file, which is duplicated; -1 does nothing. Other modules are looked for by path,
- * and must prove to be the same build. */
+/* Gives a module's file, which is duplicated; -1 does nothing. Other modules are looked for by
+ * path, and must prove to be the same build. */
 void wl_resolver_offer_file(wl_resolver *resolver, uint32_t module, int fd);
 
 /* Each adds what the capture lacks so far. */

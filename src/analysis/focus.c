@@ -1,0 +1,128 @@
+/* focus.c: the function that a view is about. */
+#include "analysis/focus.h"
+
+#include "base/error.h"
+#include "base/short_name.h"
+#include "base/suggest.h"
+
+static GHashTable *all_functions(const wl_profile *profile)
+{
+    GHashTable *functions = g_hash_table_new(NULL, NULL);
+    for (guint i = 1; i < profile->frames->len; i++) {
+        const wl_frame *frame = wl_frame_at(profile, i);
+        for (uint32_t level = 0; level < frame->location_count; level++)
+            g_hash_table_add(
+                functions,
+                GUINT_TO_POINTER(wl_location_at(profile, frame->first_location + level)->function));
+    }
+    return functions;
+}
+
+static bool fail_to_find(const wl_profile *profile, const GList *functions, const char *pattern,
+                         GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (const GList *next = functions; next; next = next->next)
+        g_ptr_array_add(names,
+                        wl_short_name(wl_profile_text(profile, GPOINTER_TO_UINT(next->data))));
+    const char *meant = wl_suggest(pattern, names);
+    if (meant)
+        return wl_fail(error, WL_ERROR_NO_DATA,
+                       "no sample is in a function '%s'; did you mean '%s'?", pattern, meant);
+    return wl_fail(error, WL_ERROR_NO_DATA,
+                   "no sample is in a function '%s'; the hotspots view lists the functions, and * "
+                   "stands for any text",
+                   pattern);
+}
+
+static bool choose_by_name(wl_focus *focus, const char *pattern, GError **error)
+{
+    const wl_key *key = wl_find_key("function", NULL);
+    g_autoptr(GHashTable) all = all_functions(focus->profile);
+    g_autoptr(GList) functions = g_hash_table_get_keys(all);
+    for (const GList *next = functions; next; next = next->next) {
+        uint32_t function = GPOINTER_TO_UINT(next->data);
+        bool is_exact = strcmp(wl_profile_text(focus->profile, function), pattern) == 0;
+        if (is_exact)
+            g_hash_table_remove_all(focus->functions);
+        if (wl_key_matches(focus->profile, key, function, pattern))
+            g_hash_table_add(focus->functions, next->data);
+        if (is_exact)
+            break;
+    }
+    focus->name = pattern;
+    return g_hash_table_size(focus->functions) > 0 ||
+           fail_to_find(focus->profile, functions, pattern, error);
+}
+
+typedef struct {
+    uint32_t function;
+    int rank;
+    uint64_t weight;
+} candidate;
+
+static void choose_hottest(wl_focus *focus, const wl_grouping *grouping, wl_focus_rank rank)
+{
+    g_autoptr(wl_index) index = wl_index_new();
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(candidate));
+    candidate best = {WL_NO_VALUE, 0, 0};
+    for (guint i = 0; i < grouping->bundles->len; i++) {
+        const wl_bundle *bundle = wl_bundle_at(grouping, i);
+        const wl_location *leaf =
+            wl_location_at(focus->profile, wl_selection_leaf(grouping->selection, bundle->stack));
+        if (wl_module_of(focus->profile, leaf)->kind >= WL_MODULE_CUT)
+            continue;
+        if (wl_index_is_new(index, leaf->function, 0))
+            g_array_append_vals(candidates, &(candidate){leaf->function, 0, 0}, 1);
+        candidate *next =
+            &g_array_index(candidates, candidate, wl_index_find(index, leaf->function, 0));
+        next->weight += bundle->weight;
+        next->rank = MAX(next->rank, rank ? rank(focus->profile, leaf) : 0);
+        if (next->rank > best.rank || (next->rank == best.rank && next->weight > best.weight))
+            best = *next;
+    }
+    if (best.function != WL_NO_VALUE)
+        g_hash_table_add(focus->functions, GUINT_TO_POINTER(best.function));
+    focus->name = wl_profile_text(focus->profile, best.function);
+}
+
+wl_focus *wl_focus_new(const wl_grouping *grouping, const wl_query *query, wl_focus_rank rank,
+                       GError **error)
+{
+    g_autoptr(wl_focus) focus = g_new0(wl_focus, 1);
+    focus->profile = grouping->profile;
+    focus->functions = g_hash_table_new(NULL, NULL);
+    if (!query->function)
+        choose_hottest(focus, grouping, rank);
+    else if (!choose_by_name(focus, query->function, error))
+        return NULL;
+    return g_steal_pointer(&focus);
+}
+
+void wl_focus_free(wl_focus *focus)
+{
+    g_hash_table_unref(focus->functions);
+    g_free(focus);
+}
+
+bool wl_focus_has(const wl_focus *focus, uint32_t location)
+{
+    return g_hash_table_contains(
+        focus->functions, GUINT_TO_POINTER(wl_location_at(focus->profile, location)->function));
+}
+
+int wl_focus_innermost(const wl_focus *focus, const GArray *locations)
+{
+    for (guint level = 0; level < locations->len; level++)
+        if (wl_focus_has(focus, g_array_index(locations, uint32_t, level)))
+            return (int)level;
+    return -1;
+}
+
+int wl_focus_outermost(const wl_focus *focus, const GArray *locations)
+{
+    int level = (int)locations->len - 1;
+    while (level >= 0 && !wl_focus_has(focus, g_array_index(locations, uint32_t, level)))
+        level--;
+    return level;
+}

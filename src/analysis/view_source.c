@@ -1,0 +1,164 @@
+/* view_source.c: one function's source, with the time on each line. */
+#include "analysis/focus.h"
+#include "analysis/key_columns.h"
+#include "analysis/views.h"
+
+static const wl_column columns[] = {
+    {.name = "file", .type = WL_TYPE_TEXT, .show = WL_SHOW_PATH},
+    {.name = "line", .type = WL_TYPE_INTEGER},
+    {.name = "text", .type = WL_TYPE_TEXT, .show = WL_SHOW_CODE},
+    {.name = "self_s", .type = WL_TYPE_NUMBER},
+    {.name = "self_pct", .type = WL_TYPE_NUMBER, .show = WL_SHOW_NEVER},
+    {.name = "total_s", .type = WL_TYPE_NUMBER},
+    {.name = "total_pct", .type = WL_TYPE_NUMBER, .show = WL_SHOW_BAR},
+};
+
+typedef struct {
+    uint32_t file, line;
+    const char *path, *text;
+    uint64_t self_ns, total_ns;
+    guint last_bundle;
+    bool has_sought_text;
+} row;
+
+typedef struct {
+    const wl_profile *profile;
+    wl_index *index; /* (file, line) */
+    GArray *rows;
+    const char *stale_path;
+} listing;
+
+static row *row_for(listing *lines, uint32_t file, uint32_t line)
+{
+    uint32_t at = wl_index_add(lines->index, file, line);
+    if (at == lines->rows->len) {
+        row fresh = {file, line, wl_profile_text(lines->profile, file), .last_bundle = G_MAXUINT};
+        g_array_append_val(lines->rows, fresh);
+    }
+    return &g_array_index(lines->rows, row, at);
+}
+
+static bool holds(const wl_excerpt *excerpt, uint32_t line)
+{
+    return line - excerpt->first_line < excerpt->line_count;
+}
+
+/* Excerpts overlap where functions nest or adjoin; the shortest that fits is the function's own. */
+static const wl_excerpt *excerpt_for(const wl_profile *profile, const wl_location *location)
+{
+    const wl_excerpt *best = NULL;
+    for (guint i = 0; i < profile->excerpts->len; i++) {
+        const wl_excerpt *next = &g_array_index(profile->excerpts, wl_excerpt, i);
+        if (next->file != location->file || !holds(next, location->line))
+            continue;
+        int gain =
+            best ? holds(next, location->declared_line) - holds(best, location->declared_line) : 1;
+        if (gain > 0 || (gain == 0 && next->line_count < best->line_count))
+            best = next;
+    }
+    return best;
+}
+
+static void add_text(listing *lines, const wl_location *location)
+{
+    const wl_excerpt *excerpt = excerpt_for(lines->profile, location);
+    for (uint32_t i = 0; excerpt && i < excerpt->line_count; i++)
+        row_for(lines, excerpt->file, excerpt->first_line + i)->text = excerpt->lines[i];
+    if (excerpt && excerpt->is_newer_than_binary)
+        lines->stale_path = wl_profile_text(lines->profile, excerpt->file);
+}
+
+static void add_bundle(listing *lines, const wl_grouping *grouping, const wl_focus *focus,
+                       guint index)
+{
+    const wl_bundle *bundle = wl_bundle_at(grouping, index);
+    const GArray *locations = wl_selection_stack(grouping->selection, bundle->stack);
+    for (guint level = 0; level < locations->len; level++) {
+        uint32_t number = g_array_index(locations, uint32_t, level);
+        if (!wl_focus_has(focus, number))
+            continue;
+        const wl_location *location = wl_location_at(lines->profile, number);
+        row *line = row_for(lines, location->file, location->line);
+        line->self_ns += level == 0 ? bundle->weight : 0;
+        line->total_ns += line->last_bundle == index ? 0 : bundle->weight;
+        line->last_bundle = index;
+        bool needs_text = !line->text && !line->has_sought_text;
+        line->has_sought_text = true;
+        if (needs_text)
+            add_text(lines, location);
+    }
+}
+
+static int in_reading_order(const void *left, const void *right)
+{
+    const row *a = left, *b = right;
+    if (a->file != b->file)
+        return a->path && b->path ? strcmp(a->path, b->path) : !a->path - !b->path;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+static void add_notes(const listing *lines, const char *function, wl_report *report)
+{
+    const char *missing_path = NULL;
+    bool has_lines = false;
+    for (guint i = 0; i < lines->rows->len; i++) {
+        const row *line = &g_array_index(lines->rows, row, i);
+        has_lines |= line->line != WL_NO_VALUE;
+        if (line->line != WL_NO_VALUE && !line->text)
+            missing_path = line->path;
+    }
+    if (lines->rows->len && !has_lines)
+        wl_report_add_note(report, true, "no-lines",
+                           "%s has no line information. Build it with -g, install its debug "
+                           "symbols, or see its instructions in the asm view.",
+                           function);
+    if (missing_path)
+        wl_report_add_note(report, true, "source-missing",
+                           "The result does not hold %s, and it is missing here or has changed "
+                           "since the build. Point to it with --source-dir or --source-map.",
+                           missing_path);
+    if (lines->stale_path)
+        wl_report_add_note(report, true, "source-newer",
+                           "%s is newer than the binary. If it was edited after the build, the "
+                           "times are beside the wrong text; rebuild and record again.",
+                           lines->stale_path);
+}
+
+static int rank_by_source(const wl_profile *profile, const wl_location *location)
+{
+    if (location->line == WL_NO_VALUE)
+        return 0;
+    return excerpt_for(profile, location) ? 2 : 1;
+}
+
+bool wl_view_source(const wl_profile *profile, const wl_query *query, wl_report *report,
+                    GError **error)
+{
+    g_autoptr(wl_grouping) grouping = wl_grouping_new(profile, query, WL_EVENTS_CPU, NULL, "");
+    g_autoptr(wl_focus) focus = wl_focus_new(grouping, query, rank_by_source, error);
+    if (!focus)
+        return false;
+    g_autoptr(wl_index) index = wl_index_new();
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(row));
+    listing lines = {profile, index, rows, NULL};
+    for (guint i = 0; i < grouping->bundles->len; i++)
+        add_bundle(&lines, grouping, focus, i);
+    g_array_sort(rows, in_reading_order);
+
+    wl_table *table = wl_report_add_table(report, "lines", WL_LAYOUT_LISTING);
+    WL_ADD_COLUMNS(table, columns);
+    if (focus->name)
+        wl_table_set_title(table, "Source of %s", focus->name);
+    for (guint i = 0; i < rows->len; i++) {
+        const row *line = &g_array_index(rows, row, i);
+        wl_put_text(table, line->path);
+        wl_put_value(table, line->line);
+        wl_put_text(table, line->text);
+        wl_put_seconds(table, line->self_ns);
+        wl_put_percent(table, line->self_ns, grouping->weight);
+        wl_put_seconds(table, line->total_ns);
+        wl_put_percent(table, line->total_ns, grouping->weight);
+    }
+    add_notes(&lines, focus->name, report);
+    return true;
+}

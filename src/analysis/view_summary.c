@@ -1,0 +1,126 @@
+/* view_summary.c: the run at a glance. */
+#include "analysis/key_columns.h"
+#include "analysis/trust.h"
+#include "analysis/views.h"
+
+enum {
+    TOP_FUNCTIONS = 10,
+    TOP_PROCESSES = 5,
+};
+
+static const wl_column run_columns[] = {
+    {"target", WL_TYPE_TEXT, WL_SHOW_IF_KNOWN, "target"},
+    {"exit_status", WL_TYPE_INTEGER, WL_SHOW_IF_KNOWN, "exit status"},
+    {"elapsed_s", WL_TYPE_NUMBER, WL_SHOW_PLAIN, "elapsed"},
+    {"cpu_s", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "CPU time"},
+    {"hidden_kernel_s", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "  hidden in the kernel"},
+    {"unsampled_s", WL_TYPE_NUMBER, WL_SHOW_NEVER, NULL},
+    {"accounted_cpu_s", WL_TYPE_NUMBER, WL_SHOW_NEVER, NULL},
+    {"cpus", WL_TYPE_INTEGER, WL_SHOW_NEVER, NULL},
+    {"core_s", WL_TYPE_NUMBER, WL_SHOW_NEVER, NULL},
+    {"wakeups_per_s_per_core", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "wake-ups a second per core"},
+    {"energy_j", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "energy"},
+    {"sampler", WL_TYPE_TEXT, WL_SHOW_IF_KNOWN, "sampler"},
+    {"sampling_interval_ms", WL_TYPE_NUMBER, WL_SHOW_NEVER, NULL},
+    {"samples", WL_TYPE_INTEGER, WL_SHOW_PLAIN, "samples"},
+    {"lost_samples", WL_TYPE_INTEGER, WL_SHOW_NEVER, NULL},
+    {"complete_stacks_pct", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "complete stacks"},
+    {"named_pct", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "time with a name"},
+    {"collector_cpu_s", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "collector's CPU time"},
+    {"truncated", WL_TYPE_FLAG, WL_SHOW_IF_KNOWN, "cut off"},
+    {"started", WL_TYPE_TEXT, WL_SHOW_NEVER, NULL},
+    {"analysis", WL_TYPE_TEXT, WL_SHOW_NEVER, NULL},
+    {"arch", WL_TYPE_TEXT, WL_SHOW_NEVER, NULL},
+    {"kernel", WL_TYPE_TEXT, WL_SHOW_NEVER, NULL},
+    {"cpu_model", WL_TYPE_TEXT, WL_SHOW_NEVER, NULL},
+    {"version", WL_TYPE_TEXT, WL_SHOW_NEVER, NULL},
+};
+
+static void add_run(wl_report *report, const wl_profile *profile, const wl_query *query)
+{
+    wl_coverage coverage = wl_measure_coverage(profile, query);
+    const char *sampler = wl_profile_property(profile, WL_PROPERTY_SAMPLER);
+    uint64_t elapsed_ns = wl_query_elapsed_ns(query, profile);
+    uint64_t cpus = wl_profile_stat(profile, WL_STAT_CPUS);
+    uint64_t period_ns = wl_profile_stat(profile, WL_STAT_SAMPLE_PERIOD_NS);
+    g_autofree char *started = wl_profile_started(profile);
+
+    wl_table *table = wl_report_add_table(report, "run", WL_LAYOUT_FACTS);
+    WL_ADD_COLUMNS(table, run_columns);
+    wl_put_text(table, wl_profile_property(profile, WL_PROPERTY_TARGET));
+    wl_put_count(table, wl_profile_stat(profile, WL_STAT_EXIT_STATUS));
+    wl_put_seconds(table, elapsed_ns);
+    wl_put_seconds(table, sampler ? coverage.cpu_ns : WL_UNKNOWN);
+    wl_put_seconds(table, coverage.hidden_kernel_ns ? coverage.hidden_kernel_ns : WL_UNKNOWN);
+    wl_put_seconds(table, sampler ? coverage.unsampled_ns : WL_UNKNOWN);
+    wl_put_seconds(table, wl_profile_stat(profile, WL_STAT_ACCOUNTED_CPU_NS));
+    wl_put_count(table, cpus);
+    wl_put_seconds(table, cpus == WL_UNKNOWN ? WL_UNKNOWN : cpus * elapsed_ns);
+    wl_put_unknown(table);
+    wl_put_unknown(table);
+    wl_put_text(table, sampler);
+    wl_put_seconds(table, period_ns == WL_UNKNOWN ? WL_UNKNOWN : period_ns * 1000);
+    wl_put_count(table, coverage.samples);
+    wl_put_count(table, wl_profile_stat(profile, WL_STAT_LOST));
+    wl_put_percent(table, coverage.complete_samples, coverage.samples);
+    wl_put_percent(table, coverage.named_ns, coverage.sampled_ns);
+    wl_put_seconds(table, wl_profile_stat(profile, WL_STAT_COLLECTOR_CPU_NS));
+    wl_put_flag(table, profile->is_truncated);
+    wl_put_text(table, started);
+    static const char *const properties[] = {WL_PROPERTY_ANALYSIS, WL_PROPERTY_ARCH,
+                                             WL_PROPERTY_KERNEL, WL_PROPERTY_CPU_MODEL,
+                                             WL_PROPERTY_VERSION};
+    for (size_t i = 0; i < G_N_ELEMENTS(properties); i++)
+        wl_put_text(table, wl_profile_property(profile, properties[i]));
+}
+
+static void add_events(wl_report *report, const wl_profile *profile, const wl_query *query)
+{
+    static const wl_column columns[] = {{.name = "event", .type = WL_TYPE_TEXT},
+                                        {.name = "count", .type = WL_TYPE_INTEGER}};
+    wl_table *table = wl_report_add_table(report, "events", WL_LAYOUT_RANKED);
+    table->is_detail = true;
+    WL_ADD_COLUMNS(table, columns);
+    const char *sampler = wl_profile_property(profile, WL_PROPERTY_SAMPLER);
+    if (sampler) {
+        wl_put_text(table, sampler);
+        wl_put_count(table, wl_measure_coverage(profile, query).samples);
+    }
+}
+
+static wl_table *add_top(wl_report *report, const wl_profile *profile, const wl_query *query,
+                         const char *name, const char *keys, guint most_rows)
+{
+    static const wl_column columns[] = {
+        {.name = "self_s", .type = WL_TYPE_NUMBER},
+        {.name = "self_pct", .type = WL_TYPE_NUMBER, .show = WL_SHOW_BAR},
+    };
+    g_autoptr(wl_grouping) grouping = wl_grouping_new(profile, query, WL_EVENTS_CPU, NULL, keys);
+    g_autoptr(GArray) sums = wl_grouping_sums(grouping, false);
+    wl_table *table = wl_report_add_table(report, name, WL_LAYOUT_RANKED);
+    wl_add_key_columns(table, &grouping->keys);
+    WL_ADD_COLUMNS(table, columns);
+    for (guint i = 0; i < MIN(sums->len, most_rows); i++) {
+        const wl_group_sum *sum = &g_array_index(sums, wl_group_sum, i);
+        wl_put_keys(table, grouping, sum->group);
+        wl_put_seconds(table, sum->self);
+        wl_put_percent(table, sum->self, grouping->weight);
+    }
+    return table;
+}
+
+bool wl_view_summary(const wl_profile *profile, const wl_query *query, wl_report *report,
+                     G_GNUC_UNUSED GError **error)
+{
+    add_run(report, profile, query);
+    add_events(report, profile, query);
+    wl_table *processes =
+        add_top(report, profile, query, "top_processes", "process", TOP_PROCESSES);
+    wl_table_set_title(processes, "Top processes");
+    processes->is_detail = wl_table_rows(processes) < 2;
+    wl_table *functions =
+        add_top(report, profile, query, "top_functions", "function,module", TOP_FUNCTIONS);
+    wl_table_set_title(functions, "Top functions");
+    functions->is_detail = wl_table_rows(functions) == 0;
+    return true;
+}

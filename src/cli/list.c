@@ -1,0 +1,137 @@
+/* list.c: wattline list. */
+#include <sys/stat.h>
+
+#include "base/error.h"
+#include "base/suggest.h"
+#include "cli/command.h"
+#include "cli/results.h"
+#include "collect/settings.h"
+#include "platform/perf_access.h"
+
+static void add_text_columns(wl_table *table, const char *first, const char *second)
+{
+    const wl_column columns[] = {{.name = first, .type = WL_TYPE_TEXT},
+                                 {.name = second, .type = WL_TYPE_TEXT}};
+    wl_table_add_columns(table, columns, second ? 2 : 1);
+}
+
+static void list_analyses(wl_table *table)
+{
+    add_text_columns(table, "analysis", "description");
+    for (size_t i = 0; i < wl_analysis_type_count; i++) {
+        wl_put_text(table, wl_analysis_types[i].name);
+        wl_put_text(table, wl_analysis_types[i].description);
+    }
+}
+
+static void list_knobs(wl_table *table)
+{
+    add_text_columns(table, "knob", NULL);
+    for (size_t i = 0; i < wl_analysis_type_count; i++)
+        add_text_columns(table, wl_analysis_types[i].name, NULL);
+    add_text_columns(table, "description", NULL);
+    for (const wl_knob *knob = wl_knobs; knob < wl_knobs + wl_knob_count; knob++) {
+        wl_put_text(table, knob->name);
+        for (size_t i = 0; i < wl_analysis_type_count; i++) {
+            wl_settings settings;
+            wl_settings_for(&settings, wl_analysis_types[i].name, NULL);
+            g_autofree char *value = wl_knob_value(knob, &settings);
+            wl_put_text(table, value);
+        }
+        wl_put_text(table, knob->description);
+    }
+}
+
+static void list_events(wl_table *table)
+{
+    static const wl_column columns[] = {{.name = "event", .type = WL_TYPE_TEXT},
+                                        {.name = "available", .type = WL_TYPE_FLAG},
+                                        {.name = "description", .type = WL_TYPE_TEXT}};
+    WL_ADD_COLUMNS(table, columns);
+    g_autoptr(wl_machine) machine = wl_machine_new("", NULL);
+    wl_put_text(table, "cycles");
+    wl_put_flag(table, wl_perf_has_cycles());
+    wl_put_text(table, "the CPU's cycle counter (-k sampler=cycles)");
+    wl_put_text(table, "cpu-clock");
+    wl_put_flag(table, machine && !wl_perf_try_scope(machine, WL_PERF_OWN_TASKS));
+    wl_put_text(table, "a kernel timer (-k sampler=cpu-clock)");
+}
+
+static void list_views(wl_table *table)
+{
+    add_text_columns(table, "view", "description");
+    for (size_t i = 0; i < wl_view_count; i++) {
+        wl_put_text(table, wl_views[i].name);
+        wl_put_text(table, wl_views[i].description);
+    }
+}
+
+static void list_results(wl_table *table)
+{
+    static const wl_column columns[] = {
+        {.name = "file", .type = WL_TYPE_TEXT},
+        {.name = "started", .type = WL_TYPE_TEXT},
+        {.name = "elapsed_s", .type = WL_TYPE_NUMBER},
+        {.name = "size_bytes", .type = WL_TYPE_INTEGER},
+        {.name = "analysis", .type = WL_TYPE_TEXT, .show = WL_SHOW_NEVER},
+        {.name = "target", .type = WL_TYPE_TEXT},
+        {.name = "truncated", .type = WL_TYPE_FLAG, .show = WL_SHOW_IF_KNOWN},
+        {.name = "problem", .type = WL_TYPE_TEXT, .show = WL_SHOW_IF_KNOWN},
+    };
+    WL_ADD_COLUMNS(table, columns);
+    g_autoptr(GPtrArray) results = wl_list_results();
+    for (guint i = 0; i < results->len; i++) {
+        const char *path = results->pdata[i];
+        struct stat status;
+        g_autoptr(GError) problem = NULL;
+        g_autoptr(wl_profile) profile = wl_read_result(path, WL_PROFILE_DIGEST, &problem);
+        g_autofree char *started = profile ? wl_profile_started(profile) : NULL;
+        wl_put_text(table, path);
+        wl_put_text(table, started);
+        wl_put_seconds(table, profile ? profile->elapsed_ns : WL_UNKNOWN);
+        wl_put_count(table, stat(path, &status) == 0 ? (uint64_t)status.st_size : WL_UNKNOWN);
+        wl_put_text(table, profile ? wl_profile_property(profile, WL_PROPERTY_ANALYSIS) : NULL);
+        wl_put_text(table, profile ? wl_profile_property(profile, WL_PROPERTY_TARGET) : NULL);
+        if (profile)
+            wl_put_flag(table, profile->is_truncated);
+        else
+            wl_put_unknown(table);
+        wl_put_text(table, problem ? problem->message : NULL);
+    }
+}
+
+typedef struct {
+    const char *name;
+    void (*fill)(wl_table *table);
+} topic;
+
+static const topic topics[] = {
+    {"analyses", list_analyses}, {"knobs", list_knobs},     {"events", list_events},
+    {"views", list_views},       {"results", list_results},
+};
+
+#define TOPICS "analyses | knobs | events | views | results"
+
+static bool list(const wl_command *command, char **argv, GError **error)
+{
+    g_auto(wl_output_options) output = {0};
+    wl_output_options_init(&output);
+    wl_syntax syntax = {.arguments = TOPICS, .options = {output.entries}};
+    g_auto(GStrv) words = wl_parse_options(command, &syntax, argv, error);
+    if (!words)
+        return false;
+    if (g_strv_length(words) != 1)
+        return wl_fail(error, WL_ERROR_USAGE, "list takes one of: " TOPICS);
+    const topic *chosen = WL_FIND_ROW(topics, G_N_ELEMENTS(topics), "list", words[0], error);
+    if (!chosen)
+        return false;
+    g_autoptr(wl_report) report = wl_report_new("list");
+    chosen->fill(wl_report_add_table(report, chosen->name, WL_LAYOUT_WHOLE));
+    return wl_print_report(report, &output, error);
+}
+
+int wl_command_list(const wl_command *command, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    return list(command, argv, &error) ? 0 : wl_complain(error);
+}

@@ -1,0 +1,14 @@
+/* status_line.h: a live line at the foot of the terminal, clear of the command's own output. */
+#pragma once
+
+#include "collect/recorder.h"
+
+/* Zero it to start. */
+typedef struct {
+    bool is_shown;
+    unsigned updates;
+} wl_status_line;
+
+/* Does nothing unless stderr is a terminal in ordinary use, with us in its foreground. */
+void wl_status_line_show(wl_status_line *line, const wl_progress *progress);
+void wl_status_line_clear(wl_status_line *line);
