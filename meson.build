@@ -23,6 +23,7 @@ glib = dependency('glib-2.0', version: '>=2.74', include_type: 'system')
 libelf = dependency('libelf')
 libdw = dependency('libdw')
 zstd = dependency('libzstd')
+traceevent = dependency('libtraceevent', include_type: 'system')
 jansson = dependency('jansson')
 
 subdir('src')

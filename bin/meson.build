@@ -1,2 +1,2 @@
 # This folder exists so that the programs land in BUILD/bin.
-executable('wattline', cli_sources, dependencies: [collect, render], install: true)
+executable('wattline', cli_sources, dependencies: [collect, importers, render], install: true)

@@ -1,6 +1,9 @@
 # Capstone is loaded on first use, so only its header is needed here.
 capstone_header = dependency('capstone').partial_dependency(compile_args: true, includes: true)
 
+subdir('energy')
+subdir('platform')
+
 analysis = declare_dependency(
   link_with: static_library(
     'analysis',
@@ -15,6 +18,8 @@ analysis = declare_dependency(
     'view_summary.c',
     'view_tree.c',
     'views.c',
+    energy_files,
+    platform_view_files,
     dependencies: [profile, capstone_header, cc.find_library('Zydis')],
   ),
   dependencies: profile,

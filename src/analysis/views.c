@@ -16,6 +16,10 @@ const wl_view wl_views[] = {
      WL_VIEW_TAKES_FUNCTION | WL_VIEW_SHOWS_SOURCE},
     {"asm", "one function's machine code, with the time on each instruction", wl_view_asm,
      WL_VIEW_TAKES_FUNCTION | WL_VIEW_SHOWS_CODE},
+    {"energy", "joules by meter, and by process, function or any keys", wl_view_energy,
+     WL_VIEW_TAKES_KEYS},
+    {"platform", "devices, temperatures, wakeup sources, backlight, power supplies and suspend",
+     wl_view_platform, 0},
 };
 const size_t wl_view_count = G_N_ELEMENTS(wl_views);
 

@@ -32,6 +32,12 @@ wl_report *wl_run_view(const wl_view *view, const wl_profile *profile, const wl_
 /* The CPU time (uint64_t by frame number) in the frames whose code the asm view would show. */
 GArray *wl_asm_frame_weights(const wl_profile *profile, const wl_query *query);
 
+/* These are in folders of their own. */
+bool wl_view_energy(const wl_profile *profile, const wl_query *query, wl_report *report,
+                    GError **error);
+bool wl_view_platform(const wl_profile *profile, const wl_query *query, wl_report *report,
+                      GError **error);
+
 /* Each is in the file view_NAME.c; callers shares the tree's. */
 bool wl_view_summary(const wl_profile *profile, const wl_query *query, wl_report *report,
                      GError **error);

@@ -5,6 +5,7 @@ base = declare_dependency(
     'index.c',
     'short_name.c',
     'suggest.c',
+    'text_file.c',
     include_directories: src_include,
     dependencies: glib,
   ),

@@ -68,6 +68,15 @@ static const field layouts[WL_RECORD_TYPE_END][MAX_FIELDS + 1] = {
     [WL_RECORD_CODE] = {UINT(code.module), UINT(code.offset), UINT(code.address),
                         UINT(code.elf_machine), BYTES(code.bytes), LIST(code.lines)},
     [WL_RECORD_SYMBOL] = {UINT(symbol.module), UINT(symbol.address), STRING(symbol.name)},
+    [WL_RECORD_TRACK] = {UINT(track.kind), STRING(track.name), OPTIONAL(track.cpu),
+                         STRING(track.origin), STRING(track.role)},
+    [WL_RECORD_SPAN] = {TIME(span.time_ns), UINT(span.duration_ns), UINT(span.track),
+                        UINT(span.state), OPTIONAL(span.number), OPTIONAL(span.amount),
+                        OPTIONAL(span.entries)},
+    [WL_RECORD_WAKEUP] = {TIME(wakeup.time_ns), UINT(wakeup.duration_ns), UINT(wakeup.cpu),
+                          UINT(wakeup.cause), UINT(wakeup.source), UINT(wakeup.thread),
+                          UINT(wakeup.stack), UINT(wakeup.firings), UINT(wakeup.wakeups),
+                          UINT(wakeup.cost_ns)},
 };
 
 static size_t format_varint(uint64_t value, char *digits)

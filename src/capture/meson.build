@@ -4,6 +4,7 @@ capture = declare_dependency(
     'codec.c',
     'note.c',
     'reader.c',
+    'registry.c',
     'writer.c',
     dependencies: [base, zstd],
   ),

@@ -1,8 +1,8 @@
 /* record.h: the records that a .wlp file holds; docs/file-format.md gives their encoding.
  *
- * Modules, frames, stack nodes, files, functions and labels are numbered from 1 in the order of
- * their records, and 0 means none. A record refers only to records before it. Times are on the
- * recording machine's CLOCK_MONOTONIC. Strings are never NULL, and are borrowed, like lists and
+ * Modules, frames, stack nodes, files, functions, labels and tracks are numbered from 1 in the
+ * order of their records, and 0 means none. A record refers only to records before it. Times are on
+ * the recording machine's CLOCK_MONOTONIC. Strings are never NULL, and are borrowed, like lists and
  * bytes, for the length of the call that passes the record.
  *
  * The numbers in these enums are in users' files: add to them, never change them. */
@@ -37,6 +37,9 @@ typedef enum {
     WL_RECORD_SOURCE = 18,
     WL_RECORD_CODE = 19,
     WL_RECORD_SYMBOL = 20,
+    WL_RECORD_TRACK = 21,
+    WL_RECORD_SPAN = 22,
+    WL_RECORD_WAKEUP = 23,
     WL_RECORD_TYPE_END,
 } wl_record_type;
 
@@ -55,6 +58,25 @@ typedef enum {
     WL_MODULE_HIDDEN_KERNEL = 5,
     WL_MODULE_UNSAMPLED = 6,
 } wl_module_kind;
+
+/* What a track's spans mean. Unless it says otherwise, `amount` is the nanoseconds spent in `state`
+ * or at `number`, and `entries` how often that was entered. */
+typedef enum {
+    WL_TRACK_CPU_IDLE = 1,         /* state: WL_STATE_ACTIVE or a sleep state; number: its index */
+    WL_TRACK_CPU_FREQUENCY = 2,    /* number: kHz; state: WL_STATE_ACTIVE, _IDLE or 0 for either */
+    WL_TRACK_HARDWARE_IDLE = 3,    /* name: "core", "module" or "package"; state: "C6" and so on */
+    WL_TRACK_METER = 4,            /* amount: microjoules */
+    WL_TRACK_DEVICE = 5,           /* state: the runtime power state */
+    WL_TRACK_DEVICE_FREQUENCY = 6, /* number: kHz */
+    WL_TRACK_TEMPERATURE = 7,      /* number: millikelvin */
+    WL_TRACK_THROTTLING = 8,       /* entries: times throttled; amount: time so, or unknown */
+    WL_TRACK_WAKEUP_SOURCE = 9,    /* amount: time held; entries: times taken */
+    WL_TRACK_BACKLIGHT = 10,       /* number: thousandths of full brightness */
+    WL_TRACK_POWER_SUPPLY = 11,    /* state: "online", "Discharging" and so on; number: percent */
+} wl_track_kind;
+
+#define WL_STATE_ACTIVE "active"
+#define WL_STATE_IDLE "idle"
 
 /* The paths of WL_MODULE_CUT. */
 #define WL_CUT_TOO_DEEP "too-deep"
@@ -80,6 +102,9 @@ typedef enum {
 #define WL_STAT_COLLECTOR_CPU_NS "collector_cpu_ns"
 #define WL_STAT_ACCOUNTED_CPU_NS "accounted_cpu_ns" /* the kernel's own total for the target */
 #define WL_STAT_EXIT_STATUS "exit_status"
+#define WL_STAT_COUNT_PREFIX "count." /* then an event's name: how many of them there were */
+/* Present when wake-ups from idle were traced: how much of each sleep counts as too shallow. */
+#define WL_STAT_SHALLOW_SLEEP_NS "shallow_sleep_ns"
 
 typedef struct {
     const uint32_t *items;
@@ -176,6 +201,42 @@ typedef struct {
     uint64_t cpu_ns;
 } wl_cpu_time_record;
 
+/* A part of the machine whose state or reading changes with time. */
+typedef struct {
+    uint64_t kind; /* wl_track_kind */
+    const char *name;
+    uint64_t cpu;       /* or WL_UNKNOWN */
+    const char *origin; /* where its data comes from: a tracepoint, a PMU or a file */
+    const char *role;   /* for a meter, what it covers; for a device, what it is; else "" */
+} wl_track_record;
+
+/* Part of what a track did during a span of time. A traced state fills its span exactly; polled
+ * counters give one record for each state, all with the same span. Where a track has no span,
+ * nothing is known. */
+typedef struct {
+    uint64_t time_ns;
+    uint64_t duration_ns;
+    uint64_t track;
+    uint64_t state;  /* a label, or 0 */
+    uint64_t number; /* these three may be WL_UNKNOWN */
+    uint64_t amount;
+    uint64_t entries;
+} wl_span_record;
+
+/* Something that can wake a CPU. With a duration, it sums up that span of time. */
+typedef struct {
+    uint64_t time_ns;
+    uint64_t duration_ns;
+    uint64_t cpu;
+    uint64_t cause;  /* a label: "timer", "irq", ... */
+    uint64_t source; /* a label: which one */
+    uint64_t thread; /* who is behind it, and from where; either may be 0 */
+    uint64_t stack;
+    uint64_t firings;
+    uint64_t wakeups; /* how many idle periods it ended */
+    uint64_t cost_ns; /* the deep sleep that they cost */
+} wl_wakeup_record;
+
 typedef struct {
     const char *name;
     uint64_t is_placeholder; /* the name is made up from an address */
@@ -239,6 +300,9 @@ typedef struct {
         wl_source_record source;
         wl_code_record code;
         wl_symbol_record symbol;
+        wl_track_record track;
+        wl_span_record span;
+        wl_wakeup_record wakeup;
     };
 } wl_record;
 

@@ -57,6 +57,12 @@ GStrv wl_parse_options(const wl_command *command, const wl_syntax *syntax, char 
     return g_strdupv(words + (g_strcmp0(words[1], "--") == 0 ? 2 : 1));
 }
 
+const char *wl_machine_root(void)
+{
+    const char *root = g_getenv("WATTLINE_ROOT");
+    return root ? root : "";
+}
+
 void wl_tell(const char *format, ...)
 {
     va_list arguments;

@@ -22,6 +22,7 @@ struct wl_command {
 
 int wl_command_record(const wl_command *command, char **argv);
 int wl_command_report(const wl_command *command, char **argv);
+int wl_command_import(const wl_command *command, char **argv);
 int wl_command_doctor(const wl_command *command, char **argv);
 int wl_command_list(const wl_command *command, char **argv);
 
@@ -37,6 +38,10 @@ typedef struct {
 /* Returns the words that are not options, or NULL. Prints the help and exits on --help. */
 GStrv wl_parse_options(const wl_command *command, const wl_syntax *syntax, char **argv,
                        GError **error);
+
+/* The folder that stands for "/" when sensors and CPUs are looked for: WATTLINE_ROOT, or else "".
+ */
+const char *wl_machine_root(void);
 
 /* Prints the error, and returns the exit status for it. */
 int wl_complain(const GError *error);

@@ -40,7 +40,7 @@ static bool doctor(const wl_command *command, char **argv, GError **error)
     g_auto(GStrv) words = wl_parse_options(command, &syntax, argv, error);
     if (words && words[0])
         return wl_fail(error, WL_ERROR_USAGE, "doctor takes only options, not '%s'", words[0]);
-    g_autoptr(wl_machine) machine = words ? wl_machine_new("", error) : NULL;
+    g_autoptr(wl_machine) machine = words ? wl_machine_new(wl_machine_root(), error) : NULL;
     if (!machine)
         return false;
     g_autoptr(wl_report) report =

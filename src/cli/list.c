@@ -48,7 +48,7 @@ static void list_events(wl_table *table)
                                         {.name = "available", .type = WL_TYPE_FLAG},
                                         {.name = "description", .type = WL_TYPE_TEXT}};
     WL_ADD_COLUMNS(table, columns);
-    g_autoptr(wl_machine) machine = wl_machine_new("", NULL);
+    g_autoptr(wl_machine) machine = wl_machine_new(wl_machine_root(), NULL);
     wl_put_text(table, "cycles");
     wl_put_flag(table, wl_perf_has_cycles());
     wl_put_text(table, "the CPU's cycle counter (-k sampler=cycles)");

@@ -7,6 +7,7 @@
 static const wl_command commands[] = {
     {"record", "profile a command, a running process or the whole system", wl_command_record},
     {"report", "show a view of a result", wl_command_report},
+    {"import", "turn a trace from another tool into a result", wl_command_import},
     {"doctor", "show what this machine allows, and how to get more", wl_command_doctor},
     {"list", "list analyses, knobs, events, views or results", wl_command_list},
 };

@@ -1,9 +1,11 @@
 cli_sources = files(
   'command.c',
   'doctor.c',
+  'import.c',
   'interrupts.c',
   'list.c',
   'main.c',
+  'model_file.c',
   'record.c',
   'record_options.c',
   'report.c',

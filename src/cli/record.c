@@ -108,7 +108,7 @@ int wl_command_record(const wl_command *command, char **argv)
     g_auto(wl_record_request) request = {0};
     if (!wl_record_request_parse(&request, command, argv, &error))
         return complain(error);
-    g_autoptr(wl_machine) machine = wl_machine_new("", &error);
+    g_autoptr(wl_machine) machine = wl_machine_new(wl_machine_root(), &error);
     g_autoptr(wl_target) target = machine ? new_target(&request, &error) : NULL;
     if (!target)
         return complain(error);

@@ -2,11 +2,12 @@
 #include "base/error.h"
 #include "base/suggest.h"
 #include "cli/command.h"
+#include "cli/model_file.h"
 #include "cli/results.h"
 
 typedef struct {
     GStrv by, filters;
-    char *time, *function;
+    char *time, *function, *power_model;
     gboolean no_inline;
 } query_options;
 
@@ -16,6 +17,7 @@ static void clear_query_options(query_options *options)
     g_strfreev(options->filters);
     g_free(options->time);
     g_free(options->function);
+    g_free(options->power_model);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(query_options, clear_query_options)
 
@@ -106,6 +108,8 @@ static bool report(const wl_command *command, char **argv, GError **error)
          "The function to show (default: the hottest)", "NAME"},
         {"no-inline", 0, 0, G_OPTION_ARG_NONE, &asked.no_inline,
          "Count inlined functions as part of their callers", NULL},
+        {"power-model", 0, 0, G_OPTION_ARG_FILENAME, &asked.power_model,
+         "Estimate joules from this model", "FILE"},
         G_OPTION_ENTRY_NULL,
     };
     g_autofree char *epilogue = describe_views();
@@ -117,6 +121,12 @@ static bool report(const wl_command *command, char **argv, GError **error)
     if (!words || !fill_query(query, &asked, error) ||
         !wl_search_options_apply(&search, &resolve, error))
         return false;
+
+    g_autoptr(wl_power_model) model =
+        asked.power_model ? wl_read_power_model(asked.power_model, error) : NULL;
+    if (asked.power_model && !model)
+        return false;
+    query->power_model = model;
 
     const wl_view *view = NULL;
     g_autofree char *path = read_words(words, &view, error);

@@ -112,5 +112,6 @@ const wl_capability wl_capabilities[] = {
     {"kernel-symbols", probe_kernel_symbols},
     {"system-wide", probe_system},
     {"hardware-counters", probe_counters},
+    {"energy-meters", wl_probe_meters},
 };
 const size_t wl_capability_count = G_N_ELEMENTS(wl_capabilities);

@@ -18,5 +18,8 @@ typedef struct {
     void (*probe)(const wl_machine *machine, wl_finding *finding);
 } wl_capability;
 
+/* These are beside the sources that use what they probe. */
+void wl_probe_meters(const wl_machine *machine, wl_finding *finding);
+
 extern const wl_capability wl_capabilities[];
 extern const size_t wl_capability_count;

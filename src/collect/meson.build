@@ -1,3 +1,5 @@
+subdir('polled')
+
 collect = declare_dependency(
   link_with: static_library(
     'collect',
@@ -12,12 +14,14 @@ collect = declare_dependency(
     'rings.c',
     'sample.c',
     'settings.c',
+    'source_meters.c',
     'source_samples.c',
     'stack_tree.c',
     'stacks.c',
     'target.c',
     'tasks.c',
-    dependencies: [resolve, unwind],
+    polled_files,
+    dependencies: [resolve, trace, unwind],
   ),
-  dependencies: [resolve, unwind],
+  dependencies: [resolve, trace, unwind],
 )

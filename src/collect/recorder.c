@@ -9,7 +9,8 @@
 #include "collect/source.h"
 #include "platform/clock.h"
 
-static const wl_source *const sources[] = {&wl_source_samples};
+static const wl_source *const sources[] = {&wl_source_samples, &wl_source_cpu_counters,
+                                           &wl_source_meters, &wl_source_platform};
 
 enum {
     SOURCE_COUNT = G_N_ELEMENTS(sources),
@@ -44,6 +45,7 @@ static void clear_recorder(recorder *self)
     wl_tasks_free(recording->tasks);
     wl_modules_free(self->modules);
     wl_namer_free(recording->namer);
+    wl_registry_free(recording->names);
     wl_batch_free(self->batch);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(recorder, clear_recorder)
@@ -61,6 +63,7 @@ static void set_up(recorder *self, const wl_machine *machine)
         .settings = &self->options->settings,
         .target = self->target,
         .sink = sink,
+        .names = wl_registry_new(sink),
         .events = wl_events_new(machine, self->target, tasks, sink),
         .tasks = tasks,
         .stacks = wl_stacks_new(sink, self->modules, machine->cpus->len),
@@ -99,7 +102,7 @@ static bool open_sources(recorder *self, GError **error)
 {
     bool has_any = false;
     for (size_t i = 0; i < SOURCE_COUNT; i++) {
-        if (!G_STRUCT_MEMBER(const bool, self->recording.settings, sources[i]->knob))
+        if (!sources[i]->is_wanted(self->recording.settings))
             continue;
         has_any = true;
         self->states[i] = sources[i]->open(&self->recording, error);

@@ -20,12 +20,26 @@ const wl_knob wl_knobs[] = {
      AT(kernel_stacks), "on"},
     {"stack-size", "kilobytes of stack to unwind; deeper stacks are marked incomplete",
      WL_KNOB_NUMBER, AT(stack_size_kb), "64", .least = 1, .most = 64},
+    {"sleep-data", "record sleep states, wake-ups and their causes", WL_KNOB_SWITCH, AT(sleep_data),
+     "off"},
+    {"frequency-data", "record CPU frequencies", WL_KNOB_SWITCH, AT(frequency_data), "off"},
+    {"meters", "read the energy meters", WL_KNOB_SWITCH, AT(meters), "off"},
+    {"platform-data", "record devices, temperatures, wakeup sources and power supplies",
+     WL_KNOB_SWITCH, AT(platform_data), "off"},
+    {"timeline", "keep each change of state; off keeps sums for each poll, in a smaller file",
+     WL_KNOB_SWITCH, AT(timeline), "on"},
+    {"poll-interval", "milliseconds between readings of the meters and writes to the result",
+     WL_KNOB_NUMBER, AT(poll_interval_ms), "1000", .least = 20, .most = 60000},
 };
 const size_t wl_knob_count = G_N_ELEMENTS(wl_knobs);
 
 const wl_analysis_type wl_analysis_types[] = {
     {"hotspots", "where the CPU time goes: process, thread, function, line and instruction",
      "cpu-sampling=on"},
+    {"energy", "what drains the battery: sleep, frequencies, wake-ups, joules and devices",
+     "cpu-sampling=on sleep-data=on frequency-data=on meters=on platform-data=on"},
+    {"frequency", "how fast each CPU ran", "frequency-data=on"},
+    {"sleep", "how deeply each CPU slept, and what woke it", "sleep-data=on"},
 };
 const size_t wl_analysis_type_count = G_N_ELEMENTS(wl_analysis_types);
 

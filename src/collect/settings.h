@@ -18,7 +18,20 @@ typedef struct {
     bool stacks;
     bool kernel_stacks;
     double stack_size_kb;
+    bool sleep_data;
+    bool frequency_data;
+    bool meters;
+    bool platform_data;
+    bool timeline;
+    double poll_interval_ms;
 } wl_settings;
+
+/* Whether the recording is about power, and so must not itself keep an idle CPU awake. */
+static inline bool wl_settings_watch_power(const wl_settings *settings)
+{
+    return settings->sleep_data || settings->frequency_data || settings->meters ||
+           settings->platform_data;
+}
 
 typedef enum {
     WL_KNOB_SWITCH,

@@ -1,6 +1,7 @@
 /* source.h: one kind of data that a recording can hold. Each source has a file source_NAME.c. */
 #pragma once
 
+#include "capture/registry.h"
 #include "collect/events.h"
 #include "collect/stacks.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     const wl_settings *settings;
     const wl_target *target;
     wl_sink sink;
+    wl_registry *names; /* numbers labels and tracks */
     wl_events *events;
     wl_tasks *tasks;
     wl_stacks *stacks;
@@ -17,19 +19,13 @@ typedef struct {
     /* Events are open earlier, so that tasks are known; nothing before this time is stored. */
     uint64_t start_ns;
     uint64_t samples;
-    uint32_t labels;
+    /* Set by the source that traces them, so that later ones need not poll for the same. */
+    bool has_traced_idle, has_traced_frequency;
 } wl_recording;
-
-/* Writes a label, and returns its number. */
-static inline uint32_t wl_recording_label(wl_recording *recording, const char *text)
-{
-    WL_PUT(recording->sink, LABEL, .text = {text});
-    return ++recording->labels;
-}
 
 typedef struct {
     const char *name;
-    size_t knob; /* the offset in wl_settings of the switch that turns it on */
+    bool (*is_wanted)(const wl_settings *settings);
     /* Requests its events. Returns its state, or NULL if the recording cannot do without it. */
     void *(*open)(wl_recording *recording, GError **error);
     /* Called at the start, about once a second, and at the end. All events up to `now_ns` have been
@@ -38,4 +34,5 @@ typedef struct {
     void (*close)(void *state);
 } wl_source;
 
-extern const wl_source wl_source_samples;
+extern const wl_source wl_source_samples, wl_source_tracepoints, wl_source_cpu_counters,
+    wl_source_meters, wl_source_platform;

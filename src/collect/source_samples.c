@@ -98,7 +98,7 @@ static void request_event(sampler *self, bool is_kernel_hidden)
     wl_recording *recording = self->recording;
     wl_sample_request_stack(&request.attr, recording->settings);
     wl_events_request(recording->events, &request);
-    self->label = wl_recording_label(recording, request.name);
+    self->label = wl_registry_label(recording->names, request.name);
     WL_PUT(recording->sink, PROPERTY, .property = {WL_PROPERTY_SAMPLER, request.name});
     WL_PUT(recording->sink, STAT, .stat = {WL_STAT_SAMPLE_PERIOD_NS, self->period_ns});
 }
@@ -146,5 +146,9 @@ static void close_sampler(void *state)
     g_free(self);
 }
 
-const wl_source wl_source_samples = {"samples", offsetof(wl_settings, cpu_sampling), open_sampler,
-                                     tick, close_sampler};
+static bool is_wanted(const wl_settings *settings)
+{
+    return settings->cpu_sampling;
+}
+
+const wl_source wl_source_samples = {"samples", is_wanted, open_sampler, tick, close_sampler};

@@ -1,3 +1,6 @@
+subdir('meters')
+subdir('sensors')
+
 platform = declare_dependency(
   link_with: static_library(
     'platform',
@@ -6,6 +9,8 @@ platform = declare_dependency(
     'perf_access.c',
     'procfs.c',
     'sysfs.c',
+    meter_files,
+    sensor_files,
     dependencies: [base, libelf, libdw],
   ),
   dependencies: [base, libelf, libdw],

@@ -10,7 +10,10 @@ wl_profile_loader *wl_profile_loader_new(wl_profile_detail detail)
     loader->functions = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(wl_loaded_function)), 1);
     loader->clocks = g_array_new(FALSE, FALSE, sizeof(wl_clock_record));
     loader->start_ns = loader->end_ns = WL_UNKNOWN;
-    loader->digest = detail == WL_PROFILE_DIGEST ? wl_index_new() : NULL;
+    loader->is_digest = detail == WL_PROFILE_DIGEST;
+    for (int kind = 0; kind < WL_EVENT_KINDS; kind++)
+        loader->digests[kind] = wl_index_new();
+    loader->digest_parts = wl_index_new();
     loader->notes = wl_index_new();
     return loader;
 }
@@ -18,7 +21,9 @@ wl_profile_loader *wl_profile_loader_new(wl_profile_detail detail)
 void wl_profile_loader_free(wl_profile_loader *loader)
 {
     wl_index_free(loader->notes);
-    g_clear_pointer(&loader->digest, wl_index_free);
+    wl_index_free(loader->digest_parts);
+    for (int kind = 0; kind < WL_EVENT_KINDS; kind++)
+        wl_index_free(loader->digests[kind]);
     g_array_unref(loader->clocks);
     g_array_unref(loader->functions);
     g_array_unref(loader->files);
@@ -110,6 +115,8 @@ static bool (*const loaders[WL_RECORD_TYPE_END])(wl_profile *profile, const wl_r
     [WL_RECORD_FILE] = load_text,         [WL_RECORD_FUNCTION] = wl_load_function,
     [WL_RECORD_NAMES] = wl_load_names,    [WL_RECORD_SOURCE] = wl_load_source,
     [WL_RECORD_CODE] = wl_load_code,      [WL_RECORD_SYMBOL] = wl_load_symbol,
+    [WL_RECORD_TRACK] = wl_load_track,    [WL_RECORD_SPAN] = wl_load_span,
+    [WL_RECORD_WAKEUP] = wl_load_wakeup,
 };
 
 static bool put(void *context, const wl_record *record)

@@ -15,7 +15,10 @@ struct wl_profile_loader {
     GArray *functions;      /* wl_loaded_function by number */
     GArray *clocks;         /* wl_clock_record */
     uint64_t start_ns, end_ns;
-    wl_index *digest; /* NULL unless samples are merged */
+    /* Unless `is_digest`, these stay empty. An event's position is its number in its kind's index.
+     */
+    bool is_digest;
+    wl_index *digests[WL_EVENT_KINDS], *digest_parts;
     wl_index *notes;
     bool has_refused;
 };
@@ -50,6 +53,9 @@ bool wl_load_symbol(wl_profile *profile, const wl_record *record);
 /* load_events.c */
 bool wl_load_sample(wl_profile *profile, const wl_record *record);
 bool wl_load_cpu_time(wl_profile *profile, const wl_record *record);
+bool wl_load_track(wl_profile *profile, const wl_record *record);
+bool wl_load_span(wl_profile *profile, const wl_record *record);
+bool wl_load_wakeup(wl_profile *profile, const wl_record *record);
 
 /* time_axis.c: moves events from the monotonic clock to the profile's axis, and sets its length. */
 void wl_set_time_axis(wl_profile *profile);

@@ -10,7 +10,7 @@ profile = declare_dependency(
     'query.c',
     'selection.c',
     'time_axis.c',
-    dependencies: capture,
+    dependencies: [capture, cc.find_library('m')],
   ),
   dependencies: capture,
 )

@@ -43,6 +43,9 @@ wl_profile *wl_profile_new(wl_profile_detail detail)
         STARTING_WITH(wl_location, 0, WL_NO_VALUE, WL_NO_VALUE, WL_NO_VALUE, WL_NO_VALUE, false);
     profile->frames = STARTING_WITH(wl_frame, .location_count = 1);
     profile->stacks = STARTING_WITH(wl_stack_node, 0);
+    profile->tracks =
+        STARTING_WITH(wl_track, 0, WL_NO_VALUE, WL_NO_VALUE, WL_NO_VALUE, WL_NO_VALUE);
+    profile->suspensions = array_of(sizeof(wl_suspension));
     profile->excerpts = array_of(sizeof(wl_excerpt));
     g_array_set_clear_func(profile->excerpts, clear_excerpt);
     profile->codes = array_of(sizeof(wl_code));
@@ -55,10 +58,10 @@ wl_profile *wl_profile_new(wl_profile_detail detail)
 
 void wl_profile_free(wl_profile *profile)
 {
-    GArray *arrays[] = {profile->processes,   profile->threads, profile->modules,
-                        profile->frames,      profile->stacks,  profile->locations,
-                        profile->excerpts,    profile->codes,   profile->notes,
-                        profile->symbol_names};
+    GArray *arrays[] = {profile->processes,    profile->threads, profile->modules,
+                        profile->frames,       profile->stacks,  profile->locations,
+                        profile->excerpts,     profile->codes,   profile->notes,
+                        profile->symbol_names, profile->tracks,  profile->suspensions};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     for (int kind = 0; kind < WL_EVENT_KINDS; kind++)
@@ -107,6 +110,11 @@ const char *wl_profile_symbol(const wl_profile *profile, uint32_t module, uint64
     return at == WL_INDEX_NONE
                ? NULL
                : wl_profile_text(profile, g_array_index(profile->symbol_names, uint32_t, at));
+}
+
+GList *wl_profile_stat_keys(const wl_profile *profile)
+{
+    return g_hash_table_get_keys(profile->stats);
 }
 
 char *wl_profile_started(const wl_profile *profile)

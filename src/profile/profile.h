@@ -70,7 +70,14 @@ typedef struct {
 } wl_code;
 
 typedef enum {
-    WL_EVENTS_CPU, /* weight: CPU time in ns; count: samples; label: the sampled event */
+    WL_EVENTS_CPU,       /* weight: CPU time in ns; count: samples; label: the sampled event */
+    WL_EVENTS_OTHER_CPU, /* the same, for processes that are not the target */
+    /* See wl_span_record. weight: the amount, or WL_UNKNOWN; count: entries, or WL_NO_VALUE; label:
+     * the state; detail: the number; cpu: the track's. */
+    WL_EVENTS_SPAN,
+    /* weight: deep sleep lost, in ns; count: firings; label: the cause; detail: the source, a text.
+     */
+    WL_EVENTS_WAKEUP,
     WL_EVENT_KINDS,
 } wl_event_kind;
 
@@ -83,7 +90,21 @@ typedef struct {
     uint32_t thread, stack;
     uint32_t cpu;
     uint32_t label; /* a text */
+    uint32_t detail;
+    uint32_t track;
+    uint32_t wakeups;
 } wl_event;
+
+typedef struct {
+    wl_track_kind kind;
+    uint32_t cpu;
+    uint32_t name, origin, role; /* texts */
+} wl_track;
+
+/* A time in which the machine was suspended. No event is inside one. */
+typedef struct {
+    uint64_t start_ns, duration_ns;
+} wl_suspension;
 
 typedef struct {
     wl_note_level level;
@@ -94,8 +115,8 @@ typedef struct wl_profile_loader wl_profile_loader;
 
 typedef struct {
     GArray *events[WL_EVENT_KINDS]; /* wl_event, from element 0 on */
-    GArray *processes, *threads, *modules, *frames, *stacks;
-    GArray *locations, *excerpts, *codes, *notes; /* from element 0 on */
+    GArray *processes, *threads, *modules, *frames, *stacks, *tracks;
+    GArray *locations, *excerpts, *codes, *notes, *suspensions; /* from element 0 on */
     uint64_t elapsed_ns;
     uint64_t started_wall_ns; /* or WL_UNKNOWN */
     bool is_truncated;
@@ -112,7 +133,8 @@ typedef struct {
 typedef enum {
     WL_PROFILE_WHOLE,
     /* Merges samples that differ only in their time, CPU and callers, so that memory does not grow
-     * with the run. It serves only the summary, with no filter. */
+     * with the run. It merges spans and wake-ups likewise, and serves only the summary, with no
+     * filter. */
     WL_PROFILE_DIGEST,
 } wl_profile_detail;
 
@@ -134,6 +156,9 @@ const char *wl_profile_property(const wl_profile *profile, const char *key);
 uint64_t wl_profile_stat(const wl_profile *profile, const char *key);
 const char *wl_profile_symbol(const wl_profile *profile, uint32_t module, uint64_t address);
 
+/* The keys of the stats, in no order. The caller frees the list but not the keys. */
+GList *wl_profile_stat_keys(const wl_profile *profile);
+
 /* The start in ISO 8601, or NULL. The caller frees it. */
 char *wl_profile_started(const wl_profile *profile);
 
@@ -153,6 +178,7 @@ WL_PROFILE_ARRAY(wl_thread_at, wl_profile_thread, threads)
 WL_PROFILE_ARRAY(wl_module_at, wl_profile_module, modules)
 WL_PROFILE_ARRAY(wl_frame_at, wl_frame, frames)
 WL_PROFILE_ARRAY(wl_stack_at, wl_stack_node, stacks)
+WL_PROFILE_ARRAY(wl_track_at, wl_track, tracks)
 WL_PROFILE_ARRAY(wl_location_at, wl_location, locations)
 
 static inline const wl_profile_module *wl_module_of(const wl_profile *profile,

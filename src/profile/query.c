@@ -1,6 +1,8 @@
 /* query.c: what a user asks of a profile. */
 #include "profile/query.h"
 
+#include <math.h>
+
 #include "base/error.h"
 #include "base/short_name.h"
 
@@ -70,7 +72,7 @@ static bool parse_seconds(const char *text, uint64_t *time_ns)
     double seconds = g_ascii_strtod(text, &end);
     bool is_valid = !*end && seconds >= 0;
     if (is_valid && *text)
-        *time_ns = (uint64_t)(MIN(seconds, MOST_SECONDS) * 1e9 + 0.5);
+        *time_ns = (uint64_t)llround(MIN(seconds, MOST_SECONDS) * 1e9);
     return is_valid;
 }
 
@@ -91,6 +93,28 @@ uint64_t wl_query_elapsed_ns(const wl_query *query, const wl_profile *profile)
     return MIN(query->to_ns, profile->elapsed_ns) - MIN(query->from_ns, profile->elapsed_ns);
 }
 
+/* One thing counts where it began; many are taken to be spread evenly. */
+static uint32_t clip_count(const wl_event *event, uint32_t count, uint64_t from_ns,
+                           uint64_t part_ns)
+{
+    if (count == WL_NO_VALUE)
+        return count;
+    if (count == 1)
+        return event->start_ns == from_ns;
+    return (uint32_t)lround((double)count * (double)part_ns / (double)event->duration_ns);
+}
+
+uint64_t wl_query_suspended_ns(const wl_query *query, const wl_profile *profile)
+{
+    uint64_t suspended_ns = 0;
+    for (guint i = 0; i < profile->suspensions->len; i++) {
+        const wl_suspension *suspension = &g_array_index(profile->suspensions, wl_suspension, i);
+        wl_event event = {.start_ns = suspension->start_ns, .duration_ns = suspension->duration_ns};
+        suspended_ns += wl_query_clip(query, &event) ? event.duration_ns : 0;
+    }
+    return suspended_ns;
+}
+
 bool wl_query_clip(const wl_query *query, wl_event *event)
 {
     uint64_t end_ns = event->start_ns + event->duration_ns;
@@ -99,10 +123,11 @@ bool wl_query_clip(const wl_query *query, wl_event *event)
     uint64_t from_ns = MAX(event->start_ns, query->from_ns), to_ns = MIN(end_ns, query->to_ns);
     if (from_ns >= to_ns)
         return false;
-    event->weight =
-        (uint64_t)((unsigned __int128)event->weight * (to_ns - from_ns) / event->duration_ns);
-    if (event->start_ns < from_ns)
-        event->count = 0; /* it counts where it began */
+    uint64_t part_ns = to_ns - from_ns;
+    if (event->weight != WL_UNKNOWN)
+        event->weight = (uint64_t)((unsigned __int128)event->weight * part_ns / event->duration_ns);
+    event->count = clip_count(event, event->count, from_ns, part_ns);
+    event->wakeups = clip_count(event, event->wakeups, from_ns, part_ns);
     event->start_ns = from_ns;
     event->duration_ns = to_ns - from_ns;
     return true;

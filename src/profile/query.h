@@ -19,6 +19,7 @@ typedef struct {
     uint64_t from_ns, to_ns;
     char *function; /* may be NULL */
     bool hides_inlined;
+    const struct wl_power_model *power_model; /* borrowed; NULL unless the user gave one */
 } wl_query;
 
 wl_query *wl_query_new(void);
@@ -32,6 +33,9 @@ bool wl_query_set_time(wl_query *query, const char *text, GError **error);
 
 /* The length of the part of the run that the time range covers. */
 uint64_t wl_query_elapsed_ns(const wl_query *query, const wl_profile *profile);
+
+/* How much of that the machine was suspended. */
+uint64_t wl_query_suspended_ns(const wl_query *query, const wl_profile *profile);
 
 /* Cuts an event down to the time range. Fails if nothing of it is inside. */
 bool wl_query_clip(const wl_query *query, wl_event *event);

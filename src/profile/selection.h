@@ -11,6 +11,7 @@ void wl_selection_free(wl_selection *selection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wl_selection, wl_selection_free)
 
 /* Steps through the chosen events of a kind, cut to the time range. `position` starts at 0. */
+/* Spans describe the machine, so of the filters only those on `cpu` apply to them. */
 bool wl_selection_next(wl_selection *selection, wl_event_kind kind, guint *position,
                        wl_event *event);
 

@@ -53,6 +53,12 @@ void wl_set_time_axis(wl_profile *profile)
             end_ns = first[clocks->len - 1].monotonic_ns;
     }
     profile->elapsed_ns = end_ns == WL_UNKNOWN ? 0 : on_axis(steps, start_ns, end_ns);
+    for (guint i = 1; i < steps->len; i++) {
+        const suspend_step *step = &g_array_index(steps, suspend_step, i);
+        wl_suspension suspension = {.duration_ns = step->slept_ns - step[-1].slept_ns};
+        suspension.start_ns = on_axis(steps, start_ns, step->monotonic_ns) - suspension.duration_ns;
+        g_array_append_val(profile->suspensions, suspension);
+    }
     for (int kind = 0; kind < WL_EVENT_KINDS; kind++) {
         for (guint i = 0; i < profile->events[kind]->len; i++) {
             wl_event *event = &g_array_index(profile->events[kind], wl_event, i);

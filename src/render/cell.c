@@ -169,7 +169,6 @@ static void shorten_distinct(GPtrArray *names, bool *is_done, char *(*shorten)(c
     }
 }
 
-/* NOLINTBEGIN(clang-analyzer-unix.Malloc): the analyzer does not see g_autofree at work. */
 GPtrArray *wl_column_texts(const wl_table *table, size_t column, const wl_selection *shown)
 {
     double largest = 0;
@@ -185,4 +184,3 @@ GPtrArray *wl_column_texts(const wl_table *table, size_t column, const wl_select
     }
     return texts;
 }
-/* NOLINTEND(clang-analyzer-unix.Malloc) */

@@ -95,7 +95,6 @@ static wl_selection kept_rows(const bool *is_kept, size_t rows)
     return selection;
 }
 
-/* NOLINTBEGIN(clang-analyzer-unix.Malloc): the analyzer does not see g_autofree at work. */
 wl_selection wl_select_rows(const wl_table *table, size_t limit)
 {
     size_t rows = wl_table_rows(table);
@@ -174,4 +173,3 @@ wl_selection wl_select_outline(const wl_table *table, size_t limit)
         is_kept[row] &= !is_folded[row];
     return kept_rows(is_kept, rows);
 }
-/* NOLINTEND(clang-analyzer-unix.Malloc) */

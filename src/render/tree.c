@@ -60,7 +60,6 @@ static char *draw_node(const node *child, const guide_set *set, GString *indent)
     return g_string_free(guides, FALSE);
 }
 
-/* NOLINTBEGIN(clang-analyzer-unix.Malloc): the analyzer does not see g_autofree at work. */
 static void draw_guides(const wl_sheet *sheet, int depth, wl_grid_cell *cells)
 {
     const guide_set *set = sheet->terminal->has_unicode ? &unicode_guides : &ascii_guides;
@@ -88,4 +87,3 @@ void wl_lay_out_tree(const wl_sheet *sheet)
             draw_guides(sheet, depth, cells);
     }
 }
-/* NOLINTEND(clang-analyzer-unix.Malloc) */

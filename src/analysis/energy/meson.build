@@ -1,0 +1,1 @@
+energy_files = files('view_energy.c')

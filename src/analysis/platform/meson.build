@@ -1,0 +1,1 @@
+platform_view_files = files('view_platform.c')

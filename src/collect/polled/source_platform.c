@@ -1,0 +1,6 @@
+#include "collect/source.h"
+static bool never(G_GNUC_UNUSED const wl_settings *settings)
+{
+    return false;
+}
+const wl_source wl_source_platform = {.name = "platform", .is_wanted = never};

@@ -1,0 +1,1 @@
+meter_files = []

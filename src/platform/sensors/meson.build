@@ -1,0 +1,1 @@
+sensor_files = []
