@@ -1,1 +1,1 @@
-sensor_files = []
+sensor_files = files('cpu_power.c')
