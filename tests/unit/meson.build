@@ -1,3 +1,8 @@
 cmocka = dependency('cmocka', required: false, disabler: true)
+subdir('capture')
+subdir('unwind')
 subdir('symbols')
+subdir('collect')
+subdir('profile')
+subdir('analysis')
 subdir('render')
