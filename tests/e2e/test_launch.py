@@ -41,6 +41,7 @@ def test_threads_shorter_than_the_interval_are_counted(tmp_path: Path, result: R
     worked_s = float(output_of(WATTLINE, "record", "-o", result.path, "--", program))
     summary = result.summary()
     assert 0.85 * worked_s < summary["cpu_s"] < 1.15 * summary["accounted_cpu_s"]
+    assert summary["unsampled_s"] < 0.1 * summary["cpu_s"] or "unsampled" in result.notes()
 
 
 @pytest.mark.parametrize(("ending", "status"), [("0", 0), ("3", 3), ("abort", 134)])

@@ -6,7 +6,7 @@ import pytest
 
 from tests.e2e.support import ROOT
 
-RECORDING = {"capture", "platform", "unwind", "symbols", "resolve", "collect"}
+RECORDING = {"capture", "platform", "unwind", "symbols", "resolve", "trace", "collect"}
 READING = {"capture", "profile", "analysis"}
 EVERYTHING = RECORDING | READING | {"import", "render", "export"}
 
@@ -18,8 +18,9 @@ MAY_USE = {
     "unwind": {"platform"},
     "symbols": {"platform"},
     "resolve": {"capture", "symbols", "platform"},
+    "trace": {"capture"},
     "collect": RECORDING,
-    "import": {"capture", "unwind", "symbols", "resolve"},
+    "import": {"capture", "unwind", "symbols", "resolve", "trace"},
     "profile": {"capture"},
     "analysis": {"profile"},
     "render": {"analysis", "profile"},

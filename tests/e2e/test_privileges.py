@@ -10,6 +10,7 @@ from tests.e2e.support import (
     PATIENCE_S,
     PlainUser,
     Result,
+    Word,
     about,
     assert_refused,
     background,
@@ -19,6 +20,8 @@ from tests.e2e.support import (
     record,
     run,
 )
+
+HIDDEN = "[hidden kernel time]"
 
 needs_hidden_kernel = pytest.mark.skipif(
     PARANOID < 2, reason="kernel.perf_event_paranoid lets every user see the kernel"
@@ -45,17 +48,17 @@ def test_a_plain_user_gets_stacks_and_names(plain_user: PlainUser) -> None:
 def test_hidden_kernel_time_is_still_counted(plain_user: PlainUser) -> None:
     result = plain_user.record(build(plain_user.folder, "library_calls.c"), "kernel", 0.5)
     assert result.summary()["cpu_s"] == about(0.5)
-    assert "[kernel]" not in result.by("module")
+    assert set(result.functions("--filter", "module=[kernel]")) <= {HIDDEN}
     assert "perf_event_paranoid" in result.notes()["kernel-hidden"]
     if result.summary()["sampler"] == "cpu-clock":
-        assert result.functions()["[hidden kernel time]"]["self_pct"] > 80
+        assert result.functions()[HIDDEN]["self_pct"] > 80
 
 
 def test_two_recordings_fit_without_locked_memory(plain_user: PlainUser) -> None:
     program = build(plain_user.folder, "crowd.c")
     first, second = (Result(plain_user.folder / name) for name in ["first.wlp", "second.wlp"])
 
-    def command(result: Result) -> list:
+    def command(result: Result) -> list[Word]:
         return ["prlimit", "--memlock=0", *plain_user.record_command(result, "--", program, 1, 0.3)]
 
     with background(*command(first)) as earlier:

@@ -23,16 +23,14 @@ def test_the_status_line_comes_and_goes(terminal: Terminal, spin: Path, result: 
 
 
 def test_the_status_line_keeps_clear_of_the_commands_output(terminal: Terminal) -> None:
-    script = "seq 100; printf half; read _; echo whole; read _"
-    terminal.start(WATTLINE, "record", "--", "sh", "-c", f"stty -echo; {script}")
+    # The words are in pieces, so that the typed command cannot be taken for its output.
+    script = "stty -echo; seq 100; printf ha''lf; read _; echo who''le; read _"
+    terminal.start(WATTLINE, "record", "--", "sh", "-c", script)
     terminal.wait_for("half")
     terminal.wait_for("Ctrl-C ends it")
     terminal.press("Enter")
-    assert terminal.wait_for("whole").split("wattline:")[0].split()[-3:] == [
-        "99",
-        "100",
-        "halfwhole",
-    ]
+    above_status_line = terminal.wait_for("whole").split("wattline:")[0]
+    assert above_status_line.split()[-3:] == ["99", "100", "halfwhole"]
 
 
 @pytest.mark.parametrize("view", VIEWS)

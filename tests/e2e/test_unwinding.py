@@ -48,8 +48,11 @@ def test_no_frame_is_invented_on_an_alternate_stack(tmp_path: Path) -> None:
     assert (result.summary()["complete_stacks_pct"] < 50) == (stack[0] == INCOMPLETE)
 
 
-def test_a_large_frame_is_unwound(tmp_path: Path) -> None:
-    result = record(tmp_path, build(tmp_path, "spin.c", "-DFRAME_BYTES=20000"), 0.4)
+@pytest.mark.parametrize("used_bytes", [20000, 1])
+def test_a_large_frame_is_unwound(tmp_path: Path, used_bytes: int) -> None:
+    """A page that was never touched is not in memory, and the kernel's copy stops at it."""
+    program = build(tmp_path, "spin.c", "-DFRAME_BYTES=20000", f"-DUSED_BYTES={used_bytes}")
+    result = record(tmp_path, program, 0.4)
     assert result.hottest_stack()[-3:] == ("main", "outer", "burn")
     assert result.summary()["complete_stacks_pct"] >= 98
 

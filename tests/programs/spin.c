@@ -1,7 +1,7 @@
 /* spin.c: main calls outer, which calls burn.
  *
  * Usage: spin SECONDS [STATUS | abort]
- * FRAME_BYTES sets the size of outer's frame. */
+ * FRAME_BYTES sets the size of outer's frame, and USED_BYTES how much of it is ever written. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,11 +10,14 @@
 #ifndef FRAME_BYTES
 #define FRAME_BYTES 16
 #endif
+#ifndef USED_BYTES
+#define USED_BYTES FRAME_BYTES
+#endif
 
 static NOINLINE void outer(double seconds)
 {
     char frame[FRAME_BYTES];
-    memset(frame, 1, sizeof frame);
+    memset(frame, 1, USED_BYTES);
     burn(seconds);
     __asm__ volatile("" : : "r"(frame) : "memory");
 }
