@@ -168,7 +168,7 @@ static void note_amount(wl_report *report, const wl_profile *profile, const wl_q
                            coverage->samples);
 }
 
-void wl_add_trust_notes(wl_report *report, const wl_profile *profile, const wl_query *query)
+void wl_add_recording_notes(wl_report *report, const wl_profile *profile)
 {
     if (profile->is_truncated)
         wl_report_add_note(report, true, "truncated",
@@ -188,6 +188,10 @@ void wl_add_trust_notes(wl_report *report, const wl_profile *profile, const wl_q
                            wl_profile_text(profile, note->code), "%s",
                            wl_profile_text(profile, note->text));
     }
+}
+
+void wl_add_coverage_notes(wl_report *report, const wl_profile *profile, const wl_query *query)
+{
     if (!wl_profile_property(profile, WL_PROPERTY_SAMPLER))
         return;
     wl_coverage coverage = wl_measure_coverage(profile, query);

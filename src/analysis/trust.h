@@ -22,5 +22,6 @@ wl_coverage wl_measure_coverage(const wl_profile *profile, const wl_query *query
 /* Whether the samples have callers, so that totals are known. */
 bool wl_has_stacks(const wl_profile *profile);
 
-/* The recorder's own notes, and what follows from the coverage. */
-void wl_add_trust_notes(wl_report *report, const wl_profile *profile, const wl_query *query);
+/* The recorder's own notes, and what it lost. */
+void wl_add_recording_notes(wl_report *report, const wl_profile *profile);
+void wl_add_coverage_notes(wl_report *report, const wl_profile *profile, const wl_query *query);

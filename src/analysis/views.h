@@ -13,6 +13,8 @@ typedef enum {
     /* These tell the caller what to resolve first, if the result does not hold it. */
     WL_VIEW_SHOWS_SOURCE = 1 << 2,
     WL_VIEW_SHOWS_CODE = 1 << 3,
+    WL_VIEW_SHOWS_SAMPLES = 1 << 4, /* so it needs the notes on how good they are */
+    WL_VIEW_SHOWS_WAKEUPS = 1 << 5,
 } wl_view_trait;
 
 typedef struct {
@@ -51,3 +53,9 @@ bool wl_view_source(const wl_profile *profile, const wl_query *query, wl_report 
                     GError **error);
 bool wl_view_asm(const wl_profile *profile, const wl_query *query, wl_report *report,
                  GError **error);
+bool wl_view_idle(const wl_profile *profile, const wl_query *query, wl_report *report,
+                  GError **error);
+bool wl_view_frequency(const wl_profile *profile, const wl_query *query, wl_report *report,
+                       GError **error);
+bool wl_view_wakeups(const wl_profile *profile, const wl_query *query, wl_report *report,
+                     GError **error);

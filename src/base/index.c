@@ -31,6 +31,13 @@ void wl_index_free(wl_index *index)
     g_free(index);
 }
 
+void wl_index_clear(wl_index *index)
+{
+    if (index->count)
+        memset(index->slots, 0, index->capacity * sizeof *index->slots);
+    index->count = 0;
+}
+
 static slot *slot_for(const wl_index *index, uint64_t first, uint32_t second)
 {
     for (size_t at = wl_hash_pair(first, second);; at++) {

@@ -16,6 +16,9 @@ wl_index *wl_index_new(void);
 void wl_index_free(wl_index *index);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wl_index, wl_index_free)
 
+/* Forgets every pair. */
+void wl_index_clear(wl_index *index);
+
 /* The pair's number. A new pair gets the count of pairs before it. */
 uint32_t wl_index_add(wl_index *index, uint64_t first, uint32_t second);
 

@@ -78,6 +78,15 @@ typedef enum {
 #define WL_STATE_ACTIVE "active"
 #define WL_STATE_IDLE "idle"
 
+/* The causes of wake-ups. */
+#define WL_CAUSE_TIMER "timer"
+#define WL_CAUSE_IRQ "irq"
+#define WL_CAUSE_IPI "ipi"
+#define WL_CAUSE_WORKQUEUE "workqueue"
+#define WL_CAUSE_SCHEDULER "scheduler"
+#define WL_CAUSE_COLLECTOR "collector"
+#define WL_CAUSE_UNKNOWN "unknown"
+
 /* The paths of WL_MODULE_CUT. */
 #define WL_CUT_TOO_DEEP "too-deep"
 #define WL_CUT_UNREADABLE "unreadable"

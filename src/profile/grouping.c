@@ -53,9 +53,11 @@ static void collect_bundles(wl_grouping *grouping, wl_event_kind kind)
                               grouping->keys.at[i]->of_event(grouping->profile, &event));
         uint32_t at = wl_index_add(index, part, event.stack);
         if (at == grouping->bundles->len)
-            g_array_append_vals(grouping->bundles, &(wl_bundle){part, event.stack, 0, 0}, 1);
+            g_array_append_vals(grouping->bundles,
+                                &(wl_bundle){.event_part = part, .stack = event.stack}, 1);
         g_array_index(grouping->bundles, wl_bundle, at).weight += event.weight;
         g_array_index(grouping->bundles, wl_bundle, at).count += event.count;
+        g_array_index(grouping->bundles, wl_bundle, at).wakeups += event.wakeups;
         grouping->weight += event.weight;
     }
 }

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t stack;
     uint64_t weight;
     uint64_t count;
+    uint64_t wakeups;
 } wl_bundle;
 
 typedef struct wl_tuples wl_tuples;

@@ -24,6 +24,8 @@ EVENT_KEY(pid_key, process_of(profile, event)->pid)
 EVENT_KEY(thread_key, wl_thread_at(profile, event->thread)->name)
 EVENT_KEY(tid_key, wl_thread_at(profile, event->thread)->tid)
 EVENT_KEY(cpu_key, event->cpu)
+EVENT_KEY(cause_key, event->label)
+EVENT_KEY(source_key, event->detail)
 LOCATION_KEY(module_key, wl_module_of(profile, location)->name)
 LOCATION_KEY(module_path_key, wl_module_of(profile, location)->path)
 LOCATION_KEY(function_key, location->function)
@@ -41,6 +43,8 @@ static const wl_key keys[] = {
     {"function", WL_KEY_SYMBOL, .of_location = function_key},
     {"file", WL_KEY_PATH, .of_location = file_key},
     {"line", WL_KEY_NUMBER, .of_location = line_key},
+    {"cause", WL_KEY_NAME, .of_event = cause_key, .is_only_for_wakeups = true},
+    {"source", WL_KEY_NAME, .of_event = source_key, .is_only_for_wakeups = true},
 };
 G_STATIC_ASSERT(G_N_ELEMENTS(keys) <= WL_MAX_KEYS);
 

@@ -1,25 +1,36 @@
 /* selection.c: applies a query's filters and time range to a profile. */
 #include "profile/selection.h"
 
+#include "profile/own_code.h"
+
 struct wl_selection {
     const wl_profile *profile;
     const wl_query *query;
     wl_index *tested; /* (value, filter) */
     GArray *verdicts; /* bool, in the order of `tested` */
     GArray *locations;
+    wl_event_kind kind;
+    wl_index *own_index;   /* of stacks */
+    GArray *own_locations; /* uint32_t, in its order */
 };
 
 wl_selection *wl_selection_new(const wl_profile *profile, const wl_query *query)
 {
     wl_selection *selection = g_new0(wl_selection, 1);
-    *selection =
-        (wl_selection){profile, query, wl_index_new(), g_array_new(FALSE, FALSE, sizeof(bool)),
-                       g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    selection->profile = profile;
+    selection->query = query;
+    selection->tested = wl_index_new();
+    selection->verdicts = g_array_new(FALSE, FALSE, sizeof(bool));
+    selection->locations = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    selection->own_index = wl_index_new();
+    selection->own_locations = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     return selection;
 }
 
 void wl_selection_free(wl_selection *selection)
 {
+    g_array_unref(selection->own_locations);
+    wl_index_free(selection->own_index);
     g_array_unref(selection->locations);
     g_array_unref(selection->verdicts);
     wl_index_free(selection->tested);
@@ -32,8 +43,20 @@ static uint32_t first_shown(const wl_selection *selection, const wl_frame *frame
            (selection->query->hides_inlined ? frame->location_count - 1 : 0);
 }
 
-uint32_t wl_selection_leaf(const wl_selection *selection, uint32_t stack)
+static uint32_t own_location(wl_selection *selection, uint32_t stack)
 {
+    uint32_t at = wl_index_add(selection->own_index, stack, 0);
+    if (at == selection->own_locations->len) {
+        uint32_t own = wl_own_location(selection->profile, wl_selection_stack(selection, stack));
+        g_array_append_val(selection->own_locations, own);
+    }
+    return g_array_index(selection->own_locations, uint32_t, at);
+}
+
+uint32_t wl_selection_leaf(wl_selection *selection, uint32_t stack)
+{
+    if (selection->kind == WL_EVENTS_WAKEUP)
+        return own_location(selection, stack);
     const wl_profile *profile = selection->profile;
     return first_shown(selection, wl_frame_at(profile, wl_stack_at(profile, stack)->frame));
 }
@@ -107,6 +130,13 @@ static bool any_alternative_matches(wl_selection *selection, const wl_filter *fi
     return false;
 }
 
+static bool allows(wl_selection *selection, guint index, const wl_event *event, uint32_t location)
+{
+    const wl_filter *filter = filter_at(selection, index);
+    return filter->is_negated ? !filter_matches(selection, index, event, location)
+                              : any_alternative_matches(selection, filter, event, location);
+}
+
 /* Without an event, only the filters on a single location apply. */
 static bool passes(wl_selection *selection, const wl_event *event, uint32_t location)
 {
@@ -114,8 +144,7 @@ static bool passes(wl_selection *selection, const wl_event *event, uint32_t loca
         const wl_filter *filter = filter_at(selection, i);
         if (!event && (filter->key->of_event || filter->is_anywhere_in_stack))
             continue;
-        if (filter->is_negated ? filter_matches(selection, i, event, location)
-                               : !any_alternative_matches(selection, filter, event, location))
+        if (!allows(selection, i, event, location))
             return false;
     }
     return true;
@@ -126,14 +155,30 @@ bool wl_selection_has_location(wl_selection *selection, uint32_t location)
     return passes(selection, NULL, location);
 }
 
+bool wl_selection_has_cpu(wl_selection *selection, uint32_t cpu)
+{
+    const wl_event span = {.cpu = cpu};
+    for (guint i = 0; i < selection->query->filters->len; i++)
+        if (strcmp(filter_at(selection, i)->key->name, "cpu") == 0 &&
+            !allows(selection, i, &span, 0))
+            return false;
+    return true;
+}
+
 bool wl_selection_next(wl_selection *selection, wl_event_kind kind, guint *position,
                        wl_event *event)
 {
     const GArray *events = selection->profile->events[kind];
+    selection->kind = kind;
     while (*position < events->len) {
         *event = g_array_index(events, wl_event, (*position)++);
-        if (wl_query_clip(selection->query, event) &&
-            passes(selection, event, wl_selection_leaf(selection, event->stack)))
+        if (!wl_query_clip(selection->query, event))
+            continue;
+        if (selection->query->filters->len == 0)
+            return true;
+        if (kind == WL_EVENTS_SPAN
+                ? event->cpu == WL_NO_VALUE || wl_selection_has_cpu(selection, event->cpu)
+                : passes(selection, event, wl_selection_leaf(selection, event->stack)))
             return true;
     }
     return false;

@@ -18,8 +18,11 @@ bool wl_selection_next(wl_selection *selection, wl_event_kind kind, guint *posit
 /* Whether a location passes the filters on module, function, file and line. */
 bool wl_selection_has_location(wl_selection *selection, uint32_t location);
 
-/* The innermost location of a stack. */
-uint32_t wl_selection_leaf(const wl_selection *selection, uint32_t stack);
+bool wl_selection_has_cpu(wl_selection *selection, uint32_t cpu);
+
+/* Where an event of the kind last stepped through happened: the innermost location of its stack, or
+ * for a wake-up the innermost that is the user's own code. */
+uint32_t wl_selection_leaf(wl_selection *selection, uint32_t stack);
 
 /* All the locations of a stack (uint32_t), innermost first. They last until the next call. */
 const GArray *wl_selection_stack(wl_selection *selection, uint32_t stack);
