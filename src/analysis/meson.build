@@ -1,15 +1,12 @@
-# Capstone is loaded on first use, so only its header is needed here.
-capstone_header = dependency('capstone').partial_dependency(compile_args: true, includes: true)
-
 subdir('energy')
 subdir('platform')
 
 analysis = declare_dependency(
   link_with: static_library(
     'analysis',
-    'disassembler.c',
     'focus.c',
     'key_columns.c',
+    'machine_residency.c',
     'residency.c',
     'table.c',
     'trust.c',
@@ -24,7 +21,7 @@ analysis = declare_dependency(
     'views.c',
     energy_files,
     platform_view_files,
-    dependencies: [profile, capstone_header, cc.find_library('Zydis')],
+    dependencies: profile,
   ),
   dependencies: profile,
 )

@@ -12,7 +12,7 @@ enum {
     NOTABLE_UNNAMED_PCT = 10,
     NOTABLE_UNSAMPLED_PCT = 3,
     NOTABLE_UNSEEN_PCT = 5,
-    NOTABLE_UNSEEN_NS = 20 * 1000 * 1000,
+    NOTABLE_NS = 20 * 1000 * 1000,
 };
 
 static const struct {
@@ -133,7 +133,7 @@ static void note_missed_time(wl_report *report, const wl_profile *profile,
                              const wl_coverage *coverage)
 {
     if (percent(coverage->unsampled_ns, coverage->cpu_ns) >= NOTABLE_UNSAMPLED_PCT &&
-        coverage->samples >= FEW_SAMPLES)
+        coverage->unsampled_ns >= NOTABLE_NS)
         wl_report_add_note(report, false, "unsampled",
                            "%.0f%% of the CPU time is in the row [unsampled]: threads that ran too "
                            "briefly for a sample. A higher rate (-F) catches more of it.",
@@ -142,7 +142,7 @@ static void note_missed_time(wl_report *report, const wl_profile *profile,
     const GArray *events = profile->events[WL_EVENTS_CPU];
     for (guint i = 0; i < events->len; i++)
         seen_ns += g_array_index(events, wl_event, i).weight;
-    if (accounted_ns != WL_UNKNOWN && accounted_ns > seen_ns + NOTABLE_UNSEEN_NS &&
+    if (accounted_ns != WL_UNKNOWN && accounted_ns > seen_ns + NOTABLE_NS &&
         percent(accounted_ns - seen_ns, accounted_ns) >= NOTABLE_UNSEEN_PCT)
         wl_report_add_note(report, true, "unseen-time",
                            "The kernel counted %.2f s of CPU time for the command, but only %.2f s "
@@ -163,8 +163,8 @@ static void note_amount(wl_report *report, const wl_profile *profile, const wl_q
                            (double)profile->elapsed_ns / 1e9);
     else if (coverage->samples < FEW_SAMPLES)
         wl_report_add_note(report, false, "few-samples",
-                           "With only %" PRIu64 " samples, shares are rough. Record a longer run, "
-                           "or use a higher rate (-F).",
+                           "Shares are rough, because there are few samples (%" PRIu64
+                           "). Record more CPU time, or use a higher rate (-F).",
                            coverage->samples);
 }
 

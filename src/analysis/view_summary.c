@@ -1,25 +1,36 @@
 /* view_summary.c: the run at a glance. */
+#include <math.h>
+
+#include "analysis/energy/total.h"
 #include "analysis/key_columns.h"
+#include "analysis/machine_residency.h"
 #include "analysis/trust.h"
 #include "analysis/views.h"
+#include "analysis/wakeups.h"
 
 enum {
     TOP_FUNCTIONS = 10,
     TOP_PROCESSES = 5,
+    TOP_CAUSES = 5,
 };
 
 static const wl_column run_columns[] = {
     {"target", WL_TYPE_TEXT, WL_SHOW_IF_KNOWN, "target"},
     {"exit_status", WL_TYPE_INTEGER, WL_SHOW_IF_KNOWN, "exit status"},
     {"elapsed_s", WL_TYPE_NUMBER, WL_SHOW_PLAIN, "elapsed"},
+    {"suspended_s", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "  suspended"},
+    {"cpus", WL_TYPE_INTEGER, WL_SHOW_NEVER, NULL},
+    {"core_s", WL_TYPE_NUMBER, WL_SHOW_PLAIN, "core time"},
     {"cpu_s", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "CPU time"},
     {"hidden_kernel_s", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "  hidden in the kernel"},
     {"unsampled_s", WL_TYPE_NUMBER, WL_SHOW_NEVER, NULL},
     {"accounted_cpu_s", WL_TYPE_NUMBER, WL_SHOW_NEVER, NULL},
-    {"cpus", WL_TYPE_INTEGER, WL_SHOW_NEVER, NULL},
-    {"core_s", WL_TYPE_NUMBER, WL_SHOW_NEVER, NULL},
     {"wakeups_per_s_per_core", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "wake-ups a second per core"},
+    {"target_wakeups_per_s", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "wake-ups by the target"},
     {"energy_j", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "energy"},
+    {"avg_w", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "  mean power"},
+    {"energy_basis", WL_TYPE_TEXT, WL_SHOW_IF_KNOWN, "  basis"},
+    {"energy_meter", WL_TYPE_TEXT, WL_SHOW_IF_KNOWN, "  from"},
     {"sampler", WL_TYPE_TEXT, WL_SHOW_IF_KNOWN, "sampler"},
     {"sampling_interval_ms", WL_TYPE_NUMBER, WL_SHOW_NEVER, NULL},
     {"samples", WL_TYPE_INTEGER, WL_SHOW_PLAIN, "samples"},
@@ -36,6 +47,20 @@ static const wl_column run_columns[] = {
     {"version", WL_TYPE_TEXT, WL_SHOW_NEVER, NULL},
 };
 
+static void put_power(wl_table *table, const wl_profile *profile, const wl_query *query)
+{
+    wl_wakeup_totals wakeups = wl_total_wakeups(profile, query);
+    wl_put_rate(table, wakeups.all, profile, query, wl_profile_stat(profile, WL_STAT_CPUS));
+    wl_put_rate(table, wakeups.of_target, profile, query, 1);
+    wl_energy_total energy = wl_total_energy(profile, query);
+    double energy_j = energy.energy_uj == WL_UNKNOWN ? NAN : (double)energy.energy_uj / 1e6;
+    wl_put_number(table, energy_j);
+    wl_put_number(table, energy_j / ((double)energy.covered_ns / 1e9));
+    wl_put_text(table, energy.basis);
+    wl_put_text(table, energy.meter);
+    g_free(energy.meter);
+}
+
 static void add_run(wl_report *report, const wl_profile *profile, const wl_query *query)
 {
     wl_coverage coverage = wl_measure_coverage(profile, query);
@@ -50,14 +75,16 @@ static void add_run(wl_report *report, const wl_profile *profile, const wl_query
     wl_put_text(table, wl_profile_property(profile, WL_PROPERTY_TARGET));
     wl_put_count(table, wl_profile_stat(profile, WL_STAT_EXIT_STATUS));
     wl_put_seconds(table, elapsed_ns);
-    wl_put_seconds(table, sampler ? coverage.cpu_ns : WL_UNKNOWN);
+    uint64_t suspended_ns = wl_query_suspended_ns(query, profile);
+    wl_put_seconds(table, suspended_ns ? suspended_ns : WL_UNKNOWN);
+    wl_put_count(table, cpus);
+    wl_put_seconds(table, cpus == WL_UNKNOWN ? WL_UNKNOWN : cpus * elapsed_ns);
+    wl_put_seconds(table,
+                   sampler || profile->events[WL_EVENTS_CPU]->len ? coverage.cpu_ns : WL_UNKNOWN);
     wl_put_seconds(table, coverage.hidden_kernel_ns ? coverage.hidden_kernel_ns : WL_UNKNOWN);
     wl_put_seconds(table, sampler ? coverage.unsampled_ns : WL_UNKNOWN);
     wl_put_seconds(table, wl_profile_stat(profile, WL_STAT_ACCOUNTED_CPU_NS));
-    wl_put_count(table, cpus);
-    wl_put_seconds(table, cpus == WL_UNKNOWN ? WL_UNKNOWN : cpus * elapsed_ns);
-    wl_put_unknown(table);
-    wl_put_unknown(table);
+    put_power(table, profile, query);
     wl_put_text(table, sampler);
     wl_put_seconds(table, period_ns == WL_UNKNOWN ? WL_UNKNOWN : period_ns * 1000);
     wl_put_count(table, coverage.samples);
@@ -72,6 +99,16 @@ static void add_run(wl_report *report, const wl_profile *profile, const wl_query
                                              WL_PROPERTY_VERSION};
     for (size_t i = 0; i < G_N_ELEMENTS(properties); i++)
         wl_put_text(table, wl_profile_property(profile, properties[i]));
+    if (!wl_profile_is_about_power(profile))
+        wl_table_hide_column(table, "core_s");
+    if (!sampler)
+        wl_table_hide_column(table, "samples");
+}
+
+static int commonest_first(const void *left, const void *right, void *profile)
+{
+    uint64_t a = wl_profile_stat(profile, left), b = wl_profile_stat(profile, right);
+    return a != b ? (a < b) - (a > b) : strcmp(left, right);
 }
 
 static void add_events(wl_report *report, const wl_profile *profile, const wl_query *query)
@@ -85,6 +122,17 @@ static void add_events(wl_report *report, const wl_profile *profile, const wl_qu
     if (sampler) {
         wl_put_text(table, sampler);
         wl_put_count(table, wl_measure_coverage(profile, query).samples);
+    }
+    g_autoptr(GList) keys =
+        g_list_sort_with_data(wl_profile_stat_keys(profile), commonest_first, (void *)profile);
+    for (const GList *key = keys; key; key = key->next) {
+        if (!g_str_has_prefix(key->data, WL_STAT_COUNT_PREFIX))
+            continue;
+        wl_put_text(table, (const char *)key->data + strlen(WL_STAT_COUNT_PREFIX));
+        /* These are counted for the run as a whole. */
+        bool is_whole =
+            wl_query_elapsed_ns(query, profile) == profile->elapsed_ns && !query->filters->len;
+        wl_put_count(table, is_whole ? wl_profile_stat(profile, key->data) : WL_UNKNOWN);
     }
 }
 
@@ -114,6 +162,12 @@ bool wl_view_summary(const wl_profile *profile, const wl_query *query, wl_report
 {
     add_run(report, profile, query);
     add_events(report, profile, query);
+    if (wl_profile_is_about_power(profile)) {
+        wl_table *causes = wl_add_wakeup_table(report, "top_wakeups", profile, query, TOP_CAUSES);
+        wl_table_set_title(causes, "Top causes of wake-ups");
+        causes->is_detail = wl_table_rows(causes) == 0;
+        wl_add_machine_residency(report, profile, query);
+    }
     wl_table *processes =
         add_top(report, profile, query, "top_processes", "process", TOP_PROCESSES);
     wl_table_set_title(processes, "Top processes");
@@ -121,6 +175,7 @@ bool wl_view_summary(const wl_profile *profile, const wl_query *query, wl_report
     wl_table *functions =
         add_top(report, profile, query, "top_functions", "function,module", TOP_FUNCTIONS);
     wl_table_set_title(functions, "Top functions");
-    functions->is_detail = wl_table_rows(functions) == 0;
+    functions->is_detail =
+        !wl_profile_property(profile, WL_PROPERTY_SAMPLER) || wl_table_rows(functions) == 0;
     return true;
 }

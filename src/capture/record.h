@@ -103,6 +103,7 @@ typedef enum {
 #define WL_PROPERTY_KERNEL "kernel"
 #define WL_PROPERTY_CPU_MODEL "cpu_model"
 #define WL_PROPERTY_SAMPLER "sampler"
+#define WL_PROPERTY_NAMES "names" /* "dwarf", or "symbols" if the recorder could read no DWARF */
 
 /* Stat keys. */
 #define WL_STAT_CPUS "cpus"

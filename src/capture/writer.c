@@ -15,7 +15,7 @@
 
 enum {
     FLUSH_BYTES = 1 << 20,
-    COMPRESSION_LEVEL = 3,
+    COMPRESSION_LEVEL = 1,
 };
 
 struct wl_writer {

@@ -64,6 +64,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(wl_output_options, wl_output_options_clear)
 /* Writes the report to stdout. */
 bool wl_print_report(wl_report *report, const wl_output_options *options, GError **error);
 
+/* Flushes stdout, and fails if any write to it did. */
+bool wl_finish_output(GError **error);
+
 /* --symbol-dir, --debuginfod, --source-dir and --source-map. */
 typedef struct {
     GStrv symbol_dirs, source_dirs, source_maps;

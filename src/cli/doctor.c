@@ -21,12 +21,12 @@ static wl_report *examine(const wl_machine *machine, bool is_text)
         wl_capabilities[i].probe(machine, &finding);
         wl_put_text(table, wl_capabilities[i].name);
         wl_put_flag(table, !finding.reason);
-        wl_put_text(table, finding.value);
+        wl_put_text(table, finding.value || !is_text ? finding.value : "");
         wl_put_text(table, finding.reason);
         wl_put_text(table, finding.remedy);
         /* Sentences read better below the table than in it. */
         if (finding.reason && is_text)
-            wl_report_add_note(report, false, wl_capabilities[i].name, "No %s: %s; %s.",
+            wl_report_add_note(report, false, wl_capabilities[i].name, "%s: %s; %s.",
                                wl_capabilities[i].name, finding.reason, finding.remedy);
     }
     return report;

@@ -5,7 +5,7 @@
 #include "base/suggest.h"
 #include "cli/command.h"
 #include "cli/results.h"
-#include "collect/settings.h"
+#include "collect/analyses.h"
 #include "platform/perf_access.h"
 
 static void add_text_columns(wl_table *table, const char *first, const char *second)
@@ -18,28 +18,47 @@ static void add_text_columns(wl_table *table, const char *first, const char *sec
 static void list_analyses(wl_table *table)
 {
     add_text_columns(table, "analysis", "description");
-    for (size_t i = 0; i < wl_analysis_type_count; i++) {
-        wl_put_text(table, wl_analysis_types[i].name);
-        wl_put_text(table, wl_analysis_types[i].description);
+    g_autoptr(GPtrArray) names = wl_analysis_names();
+    for (guint i = 0; i < names->len; i++) {
+        g_auto(wl_analysis) analysis = {0};
+        g_autoptr(GError) problem = NULL;
+        wl_analysis_load(&analysis, names->pdata[i], &problem);
+        wl_put_text(table, names->pdata[i]);
+        wl_put_text(table, problem ? problem->message : analysis.description);
     }
 }
 
 static void list_knobs(wl_table *table)
 {
+    g_autoptr(GPtrArray) names = wl_analysis_names();
+    g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(wl_settings));
     add_text_columns(table, "knob", NULL);
-    for (size_t i = 0; i < wl_analysis_type_count; i++)
-        add_text_columns(table, wl_analysis_types[i].name, NULL);
+    for (guint i = 0; i < names->len; i++) {
+        g_auto(wl_analysis) analysis = {0};
+        if (!wl_analysis_load(&analysis, names->pdata[i], NULL))
+            continue; /* 'list analyses' says what is wrong with it */
+        add_text_columns(table, g_string_chunk_insert(table->text, names->pdata[i]), NULL);
+        g_array_append_val(columns, analysis.settings);
+    }
     add_text_columns(table, "description", NULL);
     for (const wl_knob *knob = wl_knobs; knob < wl_knobs + wl_knob_count; knob++) {
         wl_put_text(table, knob->name);
-        for (size_t i = 0; i < wl_analysis_type_count; i++) {
-            wl_settings settings;
-            wl_settings_for(&settings, wl_analysis_types[i].name, NULL);
-            g_autofree char *value = wl_knob_value(knob, &settings);
+        for (guint i = 0; i < columns->len; i++) {
+            g_autofree char *value = wl_knob_value(knob, &g_array_index(columns, wl_settings, i));
             wl_put_text(table, value);
         }
         wl_put_text(table, knob->description);
     }
+}
+
+static bool print_analysis(const char *name, GError **error)
+{
+    g_auto(wl_analysis) analysis = {0};
+    if (!wl_analysis_load(&analysis, name, error))
+        return false;
+    g_autofree char *text = wl_analysis_to_text(&analysis);
+    fputs(text, stdout);
+    return wl_finish_output(error);
 }
 
 static void list_events(wl_table *table)
@@ -116,10 +135,16 @@ static bool list(const wl_command *command, char **argv, GError **error)
 {
     g_auto(wl_output_options) output = {0};
     wl_output_options_init(&output);
-    wl_syntax syntax = {.arguments = TOPICS, .options = {output.entries}};
+    wl_syntax syntax = {
+        .arguments = TOPICS,
+        .epilogue =
+            "'wattline list analyses NAME' prints that analysis as a key file, to copy and edit.",
+        .options = {output.entries}};
     g_auto(GStrv) words = wl_parse_options(command, &syntax, argv, error);
     if (!words)
         return false;
+    if (g_strv_length(words) == 2 && strcmp(words[0], "analyses") == 0)
+        return print_analysis(words[1], error);
     if (g_strv_length(words) != 1)
         return wl_fail(error, WL_ERROR_USAGE, "list takes one of: " TOPICS);
     const topic *chosen = WL_FIND_ROW(topics, G_N_ELEMENTS(topics), "list", words[0], error);

@@ -56,8 +56,9 @@ static void print_summary(const char *path)
     fputc('\n', stderr);
     wl_find_format("text", NULL)->write(report, &options, stderr, stderr);
     g_autofree char *name = wl_printable(path);
-    fprintf(stderr, "\nSaved %s. Next: wattline report hotspots | tree | callers | source | asm\n",
-            name);
+    fprintf(stderr, "\nSaved %s. Next: wattline report %s\n", name,
+            wl_profile_is_about_power(profile) ? "wakeups | idle | frequency | energy | platform"
+                                               : "hotspots | tree | callers | source | asm");
 }
 
 static void store_exit_status(const wl_target *target, wl_writer *writer)

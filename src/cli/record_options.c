@@ -2,6 +2,7 @@
 #include "cli/record_options.h"
 
 #include "base/error.h"
+#include "collect/analyses.h"
 
 #define MOST_SECONDS 1e9
 
@@ -12,7 +13,7 @@ static const char epilogue[] =
     "Examples:\n"
     "  wattline record -- ./app ARG...\n"
     "  wattline record -p 1234 -d 10\n"
-    "  sudo wattline record --system -s 5 -d 30";
+    "  sudo wattline record -a energy --system -s 5 -d 30";
 
 typedef struct {
     GStrv knobs;

@@ -38,6 +38,11 @@ bool wl_print_report(wl_report *report, const wl_output_options *options, GError
     else if (options->limit != LIMIT_NOT_GIVEN)
         return wl_fail(error, WL_ERROR_USAGE, "--limit takes a number of rows, or 0 for all");
     format->write(report, &render, stdout, stderr);
+    return wl_finish_output(error);
+}
+
+bool wl_finish_output(GError **error)
+{
     return (fflush(stdout) == 0 && !ferror(stdout)) ||
            wl_fail(error, WL_ERROR_IO, "cannot write the output: %s; send it somewhere else",
                    g_strerror(errno));

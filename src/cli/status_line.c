@@ -46,8 +46,7 @@ static char *describe(const wl_progress *progress)
 void wl_status_line_show(wl_status_line *line, const wl_progress *progress)
 {
     struct winsize size;
-    /* A command that is over within a second gets none. */
-    if (line->updates++ == 0 || !is_terminal_free(&size)) {
+    if (!is_terminal_free(&size)) {
         wl_status_line_clear(line);
         return;
     }

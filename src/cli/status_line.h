@@ -6,7 +6,6 @@
 /* Zero it to start. */
 typedef struct {
     bool is_shown;
-    unsigned updates;
 } wl_status_line;
 
 /* Does nothing unless stderr is a terminal in ordinary use, with us in its foreground. */

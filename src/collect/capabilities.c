@@ -3,8 +3,10 @@
 
 #include <inttypes.h>
 
+#include "collect/probes.h"
 #include "collect/rings.h"
 #include "platform/perf_access.h"
+#include "platform/sensors/cpu_power.h"
 #include "symbols/kallsyms.h"
 
 enum {
@@ -103,6 +105,34 @@ static void probe_buffers(const wl_machine *machine, wl_finding *finding)
              "raise it with 'ulimit -l' or kernel.perf_event_mlock_kb");
 }
 
+static void probe_tracepoints(const wl_machine *machine, wl_finding *finding)
+{
+    g_autoptr(GError) error = NULL;
+    if (!wl_can_trace(machine, &error))
+        lack_by_error(finding, error);
+}
+
+static void probe_sleep_states(const wl_machine *machine, wl_finding *finding)
+{
+    g_autoptr(GArray) states = wl_idle_states(machine->root, wl_machine_cpu(machine, 0)->number);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < states->len; i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "",
+                               g_array_index(states, wl_idle_state, i).name);
+    if (states->len)
+        finding->value = g_strdup(names->str);
+    else
+        lack(finding, "the kernel has no cpuidle driver for this machine",
+             "idle time still shows, as one state");
+}
+
+static void probe_frequencies(const wl_machine *machine, wl_finding *finding)
+{
+    if (!wl_cpu_frequency_khz(machine->root, wl_machine_cpu(machine, 0)->number))
+        lack(finding, "the kernel has no cpufreq driver for this machine",
+             "a virtual machine seldom has one, so record on the hardware itself");
+}
+
 const wl_capability wl_capabilities[] = {
     {"machine", probe_machine},
     {"tier", probe_tier},
@@ -112,6 +142,9 @@ const wl_capability wl_capabilities[] = {
     {"kernel-symbols", probe_kernel_symbols},
     {"system-wide", probe_system},
     {"hardware-counters", probe_counters},
+    {"wakeup-causes", probe_tracepoints},
+    {"sleep-states", probe_sleep_states},
+    {"cpu-frequencies", probe_frequencies},
     {"energy-meters", wl_probe_meters},
 };
 const size_t wl_capability_count = G_N_ELEMENTS(wl_capabilities);

@@ -154,6 +154,9 @@ static int open_on_each_cpu(wl_events *events, guint request_index, int tid)
         if (fd < 0)
             return errno;
         g_array_append_val(events->fds, fd);
+        const char *filter = request_at(events, request_index)->filter;
+        if (filter)
+            ioctl(fd, PERF_EVENT_IOC_SET_FILTER, filter); /* it only saves work */
         uint64_t id = 0;
         if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, wl_rings_at(events->rings, i)->fd) != 0 ||
             ioctl(fd, PERF_EVENT_IOC_ID, &id) != 0 ||
@@ -321,13 +324,13 @@ void wl_events_stop(wl_events *events)
     /* A loss is only announced before the next record that fits, and there may be none. */
     uint64_t lost = 0;
     for (guint i = 0; i < events->fds->len; i++) {
+        ioctl(g_array_index(events->fds, wl_fd, i), PERF_EVENT_IOC_DISABLE, 0);
         uint64_t count_and_lost[2];
         if (read(g_array_index(events->fds, wl_fd, i), count_and_lost, sizeof count_and_lost) ==
             sizeof count_and_lost)
             lost += count_and_lost[1];
     }
     events->lost = MAX(events->lost, lost);
-    g_array_set_size(events->fds, 0);
 }
 
 uint64_t wl_events_lost(const wl_events *events)

@@ -11,9 +11,11 @@ typedef struct {
     /* The clock, inheritance and the fields of WL_COMMON_SAMPLE_TYPE are filled in later. */
     struct perf_event_attr attr;
     const char *name;
+    const char *filter;     /* for a tracepoint, borrowed; may be NULL */
     bool is_system_wide;    /* else it follows the target */
     uint64_t samples_per_s; /* a guess for one busy CPU, to size the rings */
     void *context;
+    /* NULL for an event that takes no samples. */
     void (*on_sample)(void *context, wl_sample *sample);
     /* May be NULL. Gets context switches, execs, exits and losses, after wl_tasks has. */
     void (*on_other)(void *context, guint cpu_index, const wl_perf_record *record);
@@ -37,7 +39,7 @@ void wl_events_add_descriptors(const wl_events *events, GArray *descriptors);
 /* Delivers the records up to a time that has already come. */
 void wl_events_drain(wl_events *events, uint64_t until_ns);
 
-/* Closes all events. */
+/* Turns all events off. Closing them can wait, since it takes a while for each tracepoint. */
 void wl_events_stop(wl_events *events);
 
 /* How many records the kernel has dropped, because a ring was full. */

@@ -1,26 +1,27 @@
 /* recorder.c: the recorder's loop, and the table of sources. */
 #include "collect/recorder.h"
 
-#include <poll.h>
 #include <sys/resource.h>
 
 #include "base/error.h"
 #include "capture/note.h"
+#include "collect/pacer.h"
 #include "collect/source.h"
 #include "platform/clock.h"
+#include "symbols/debug_info.h"
 
-static const wl_source *const sources[] = {&wl_source_samples, &wl_source_cpu_counters,
-                                           &wl_source_meters, &wl_source_platform};
+/* A source may build on what those before it have noted in the wl_recording. */
+static const wl_source *const sources[] = {&wl_source_samples,     &wl_source_tracepoints,
+                                           &wl_source_own_wakeups, &wl_source_cpu_counters,
+                                           &wl_source_meters,      &wl_source_platform};
 
 enum {
     SOURCE_COUNT = G_N_ELEMENTS(sources),
-    FLUSH_MS = 1000,
-    /* A quiet ring is read this often too, to open short-lived binaries before they go. */
-    DRAIN_MS = 100,
     /* Ahead of ordinary work, so that a busy machine does not overrun the rings. */
     NICENESS = -10,
-    STOP_DESCRIPTOR = 0,
-    EXIT_DESCRIPTOR = 1,
+    SLACK_SHARE = 10, /* a poll may be a tenth of the interval late */
+    /* Drawing a status line wakes the terminal, and much else behind it. */
+    QUIET_PROGRESS_S = 10,
 };
 
 typedef struct {
@@ -32,7 +33,8 @@ typedef struct {
     wl_modules *modules;
     void *states[SOURCE_COUNT]; /* NULL for a source that is off */
     bool has_begun;
-    uint64_t lost_early; /* during the delay */
+    uint64_t progress_ns; /* when the next report of progress is due */
+    uint64_t lost_early;  /* during the delay */
 } recorder;
 
 static void clear_recorder(recorder *self)
@@ -69,6 +71,7 @@ static void set_up(recorder *self, const wl_machine *machine)
         .stacks = wl_stacks_new(sink, self->modules, machine->cpus->len),
         .namer = namer,
         .start_ns = UINT64_MAX,
+        .poll_ns = (uint64_t)(self->options->settings.poll_interval_ms * WL_NS_PER_MS),
     };
 }
 
@@ -92,10 +95,15 @@ static void describe(const recorder *self)
         {WL_PROPERTY_ARCH, machine->arch},
         {WL_PROPERTY_KERNEL, machine->kernel},
         {WL_PROPERTY_CPU_MODEL, machine->cpu_model},
+        {WL_PROPERTY_NAMES, wl_names_source},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(properties); i++)
         WL_PUT(self->recording.sink, PROPERTY, .property = properties[i]);
     WL_PUT(self->recording.sink, STAT, .stat = {WL_STAT_CPUS, machine->cpus->len});
+    if (machine->offline_cpus && wl_settings_watch_power(self->recording.settings))
+        wl_put_note(self->recording.sink, WL_NOTE_INFO, "cpu-offline",
+                    "%u of the CPUs are offline, and count in no row or rate.",
+                    machine->offline_cpus);
 }
 
 static bool open_sources(recorder *self, GError **error)
@@ -138,15 +146,10 @@ static void flush(recorder *self, uint64_t now_ns, bool is_last)
 {
     wl_recording *recording = &self->recording;
     wl_tasks_reap(recording->tasks);
-    if (now_ns < recording->start_ns) {
-        self->lost_early = wl_events_lost(recording->events);
-        return;
-    }
     if (!self->has_begun)
-        WL_PUT(recording->sink, START, .instant = {recording->start_ns});
-    self->has_begun = true;
+        return;
     for (size_t i = 0; i < SOURCE_COUNT; i++)
-        if (self->states[i])
+        if (self->states[i] && sources[i]->tick)
             sources[i]->tick(self->states[i], now_ns, is_last);
     WL_PUT(recording->sink, STAT, .stat = {WL_STAT_LOST, lost(self)});
     write_own_cost(self);
@@ -156,77 +159,80 @@ static void flush(recorder *self, uint64_t now_ns, bool is_last)
         wl_namer_submit(recording->namer);
 }
 
-static void report_progress(const recorder *self, uint64_t now_ns)
+static void begin_if_due(recorder *self, uint64_t now_ns)
+{
+    wl_recording *recording = &self->recording;
+    if (self->has_begun || now_ns < recording->start_ns)
+        return;
+    wl_events_drain(recording->events, recording->start_ns);
+    self->lost_early = wl_events_lost(recording->events);
+    self->has_begun = true;
+    WL_PUT(recording->sink, START, .instant = {recording->start_ns});
+    flush(self, recording->start_ns, false);
+}
+
+static void report_progress(recorder *self, uint64_t now_ns)
 {
     wl_progress progress = {(int64_t)(now_ns - self->recording.start_ns), self->recording.samples,
                             lost(self)};
-    if (self->options->on_progress)
-        self->options->on_progress(self->options->context, &progress);
+    bool is_quiet = wl_settings_watch_power(self->recording.settings);
+    if (!self->options->on_progress || now_ns < self->progress_ns)
+        return;
+    self->options->on_progress(self->options->context, &progress);
+    self->progress_ns = now_ns + (is_quiet ? QUIET_PROGRESS_S * WL_NS_PER_S : WL_NS_PER_S / 2);
 }
 
-static GArray *descriptors_to_watch(const recorder *self)
+static uint64_t next_flush_ns(const recorder *self, uint64_t now_ns)
 {
-    const struct pollfd own[] = {
-        [STOP_DESCRIPTOR] = {.fd = self->options->stop_fd, .events = POLLIN},
-        [EXIT_DESCRIPTOR] = {.fd = self->target->exit_fd, .events = POLLIN},
-    };
-    GArray *descriptors = g_array_new(FALSE, FALSE, sizeof(struct pollfd));
-    g_array_append_vals(descriptors, own, G_N_ELEMENTS(own));
-    wl_events_add_descriptors(self->recording.events, descriptors);
-    return descriptors;
-}
-
-/* Returns whether the recording should go on. */
-static bool wait_until(recorder *self, GArray *descriptors, uint64_t deadline_ns)
-{
-    struct pollfd *watched = (struct pollfd *)descriptors->data;
-    uint64_t now_ns = wl_now_ns();
-    uint64_t wait_ns = deadline_ns > now_ns ? deadline_ns - now_ns : 0;
-    struct timespec timeout = wl_ns_timespec(MIN(wait_ns, DRAIN_MS * WL_NS_PER_MS));
-    ppoll(watched, descriptors->len, &timeout, NULL);
-    bool may_have_exited = watched[EXIT_DESCRIPTOR].revents || self->target->exit_fd < 0;
-    return !(may_have_exited && wl_target_poll(self->target)) && !watched[STOP_DESCRIPTOR].revents;
+    return MIN(now_ns + self->recording.poll_ns,
+               self->has_begun ? UINT64_MAX : self->recording.start_ns);
 }
 
 /* Returns the time at which the recording ended. */
 static uint64_t run(recorder *self)
 {
-    g_autoptr(GArray) descriptors = descriptors_to_watch(self);
-    uint64_t start_ns = self->recording.start_ns;
-    uint64_t end_ns =
-        self->options->duration_ns ? start_ns + self->options->duration_ns : UINT64_MAX;
-    uint64_t flush_ns = 0;
-    while (wait_until(self, descriptors, MIN(flush_ns, end_ns))) {
+    wl_recording *recording = &self->recording;
+    g_autoptr(wl_pacer) pacer =
+        wl_pacer_new(self->target, recording->events, self->options->stop_fd,
+                     wl_settings_watch_power(recording->settings));
+    uint64_t duration_ns = self->options->duration_ns, slack_ns = recording->poll_ns / SLACK_SHARE;
+    uint64_t end_ns = duration_ns ? recording->start_ns + duration_ns : UINT64_MAX;
+    uint64_t flush_ns = next_flush_ns(self, wl_now_ns());
+    self->progress_ns = wl_now_ns() + WL_NS_PER_S / 2;
+    while (true) {
+        /* The first and the last readings must be on time. */
+        bool is_exact = !self->has_begun || flush_ns + 2 * slack_ns >= end_ns;
+        wl_pacer_reason reason =
+            wl_pacer_wait(pacer, MIN(flush_ns, end_ns), is_exact ? 0 : slack_ns);
         uint64_t now_ns = wl_now_ns();
-        if (now_ns >= end_ns)
-            break;
-        wl_events_drain(self->recording.events, now_ns);
-        if (now_ns < flush_ns)
+        if (reason == WL_PACER_STOP || now_ns >= end_ns || !wl_writer_check(self->writer, NULL))
+            return MIN(now_ns, end_ns);
+        begin_if_due(self, now_ns);
+        wl_events_drain(recording->events, now_ns);
+        if (now_ns < flush_ns && reason != WL_PACER_RESUMED)
             continue;
-        flush(self, now_ns, false);
+        if (flush_ns != recording->start_ns || reason == WL_PACER_RESUMED)
+            flush(self, now_ns, false);
         report_progress(self, now_ns);
-        if (!wl_writer_check(self->writer, NULL))
-            break;
-        flush_ns = MIN(now_ns + FLUSH_MS * WL_NS_PER_MS, self->has_begun ? UINT64_MAX : start_ns);
+        flush_ns = next_flush_ns(self, now_ns);
     }
-    uint64_t now_ns = wl_now_ns();
-    return MIN(now_ns, end_ns);
 }
 
 static void finish(recorder *self, uint64_t end_ns)
 {
     wl_recording *recording = &self->recording;
-    wl_events_drain(recording->events, end_ns);
-    wl_events_stop(recording->events);
-    if (self->options->on_stop)
-        self->options->on_stop(self->options->context);
     if (end_ns < recording->start_ns) {
         recording->start_ns = end_ns;
         wl_put_note(recording->sink, WL_NOTE_WARNING, "ended-early",
                     "The run ended before the delay was over, so nothing was recorded. Use a "
                     "shorter delay with -s.");
     }
+    begin_if_due(self, end_ns);
+    wl_events_drain(recording->events, end_ns);
+    wl_events_stop(recording->events);
     flush(self, end_ns, true);
+    if (self->options->on_stop)
+        self->options->on_stop(self->options->context);
     wl_namer_finish(recording->namer);
     const wl_target *target = self->target;
     if (target->program && target->has_exited)
@@ -248,7 +254,10 @@ bool wl_record_target(const wl_machine *machine, wl_target *target,
     if (!open_sources(&self, error))
         return false;
     wl_batch_flush(self.batch);
-    self.recording.start_ns = wl_now_ns() + options->delay_ns;
+    wl_events_drain(self.recording.events, wl_now_ns());
+    uint64_t now_ns = wl_now_ns();
+    self.recording.start_ns = now_ns + options->delay_ns;
+    begin_if_due(&self, now_ns);
     if (!wl_writer_check(writer, error) || !wl_target_release(target, error) ||
         !wl_writer_keep(writer, error))
         return false;

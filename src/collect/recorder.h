@@ -20,8 +20,8 @@ typedef struct {
     uint64_t delay_ns;
     uint64_t duration_ns; /* 0 for as long as the target runs */
     int stop_fd;          /* the recording ends when this polls readable */
-    /* Both may be NULL. on_progress is called about once a second, and on_stop before the names
-     * are finished. */
+    /* Both may be NULL. on_progress is called now and then, from a second in, and on_stop before
+     * the names are finished. */
     void (*on_progress)(void *context, const wl_progress *progress);
     void (*on_stop)(void *context);
     void *context;

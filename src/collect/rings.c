@@ -2,11 +2,14 @@
 #include "collect/rings.h"
 
 #include <errno.h>
+#include <sys/resource.h>
 
 #include "base/error.h"
 
 enum {
-    LEAST_RING_BYTES = 64 << 10
+    LEAST_RING_BYTES = 64 << 10,
+    SHARED_RING_BYTES = 256 << 10, /* half of the kernel's default allowance */
+    USUAL_LIMIT_BYTES = 8 << 20,
 };
 
 struct wl_rings {
@@ -35,12 +38,25 @@ static int open_all(wl_rings *rings, const wl_machine *machine, uint64_t size_by
     return 0;
 }
 
+/* Rings are paid first from an allowance that all of a user's recordings share, and then from this
+ * process's own limit. With no such limit to fall back on, a second recording needs some left. */
+static uint64_t fair_share(const wl_machine *machine, uint64_t wanted_bytes)
+{
+    struct rlimit own;
+    getrlimit(RLIMIT_MEMLOCK, &own);
+    bool can_fall_back = geteuid() == 0 || own.rlim_cur / machine->cpus->len >= SHARED_RING_BYTES;
+    return can_fall_back || own.rlim_cur >= USUAL_LIMIT_BYTES
+               ? wanted_bytes
+               : MIN(wanted_bytes, SHARED_RING_BYTES);
+}
+
 wl_rings *wl_rings_new(const wl_machine *machine, uint64_t wanted_bytes, GError **error)
 {
     wl_rings *rings = g_new0(wl_rings, 1);
     rings->all = g_new0(wl_ring, machine->cpus->len);
     rings->heap = g_new0(wl_ring *, machine->cpus->len);
     int cause = EPERM;
+    wanted_bytes = fair_share(machine, wanted_bytes);
     for (uint64_t size_bytes = wanted_bytes;
          (cause == EPERM || cause == ENOMEM) && size_bytes >= LEAST_RING_BYTES; size_bytes /= 2)
         cause = open_all(rings, machine, size_bytes);

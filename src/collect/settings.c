@@ -1,4 +1,4 @@
-/* settings.c: the table of knobs and the table of analysis types. */
+/* settings.c: the table of knobs. */
 #include "collect/settings.h"
 
 #include "base/error.h"
@@ -12,7 +12,7 @@ const wl_knob wl_knobs[] = {
     {"cpu-sampling", "sample where the CPU time goes", WL_KNOB_SWITCH, AT(cpu_sampling), "off"},
     /* 997 Hz, so that samples do not fall in step with work that repeats each millisecond. */
     {"sampling-interval", "milliseconds of CPU time between samples; -F sets it too",
-     WL_KNOB_NUMBER, AT(sampling_interval_ms), "1.003009", .least = 0.02, .most = 1000},
+     WL_KNOB_NUMBER, AT(sampling_interval_ms), "1.003", .least = 0.02, .most = 1000},
     {"sampler", "what times the samples: auto, cycles or cpu-clock", WL_KNOB_CHOICE, AT(sampler),
      "auto", .choices = samplers},
     {"stacks", "record the calls that led to each event", WL_KNOB_SWITCH, AT(stacks), "on"},
@@ -32,16 +32,6 @@ const wl_knob wl_knobs[] = {
      WL_KNOB_NUMBER, AT(poll_interval_ms), "1000", .least = 20, .most = 60000},
 };
 const size_t wl_knob_count = G_N_ELEMENTS(wl_knobs);
-
-const wl_analysis_type wl_analysis_types[] = {
-    {"hotspots", "where the CPU time goes: process, thread, function, line and instruction",
-     "cpu-sampling=on"},
-    {"energy", "what drains the battery: sleep, frequencies, wake-ups, joules and devices",
-     "cpu-sampling=on sleep-data=on frequency-data=on meters=on platform-data=on"},
-    {"frequency", "how fast each CPU ran", "frequency-data=on"},
-    {"sleep", "how deeply each CPU slept, and what woke it", "sleep-data=on"},
-};
-const size_t wl_analysis_type_count = G_N_ELEMENTS(wl_analysis_types);
 
 static bool parse_switch(const wl_knob *knob, const char *text, bool *value, GError **error)
 {
@@ -93,31 +83,19 @@ bool wl_settings_assign(wl_settings *settings, const char *assignment, GError **
     return knob && set_knob(settings, knob, parts[1], error);
 }
 
-static bool apply_analysis(wl_settings *settings, const char *name, GError **error)
-{
-    const wl_analysis_type *type =
-        WL_FIND_ROW(wl_analysis_types, wl_analysis_type_count, "analysis", name, error);
-    if (!type)
-        return false;
-    g_auto(GStrv) assignments = g_strsplit(type->knobs, " ", -1);
-    for (char **assignment = assignments; *assignment; assignment++)
-        if (!wl_settings_assign(settings, *assignment, error))
-            return false;
-    return true;
-}
-
-bool wl_settings_for(wl_settings *settings, const char *analyses, GError **error)
+void wl_settings_init(wl_settings *settings)
 {
     for (size_t i = 0; i < wl_knob_count; i++)
-        if (!set_knob(settings, &wl_knobs[i], wl_knobs[i].initial, error))
-            return false;
-    g_auto(GStrv) names = g_strsplit(analyses, ",", -1);
-    if (!names[0])
-        return apply_analysis(settings, "", error);
-    for (char **name = names; *name; name++)
-        if (!apply_analysis(settings, g_strstrip(*name), error))
-            return false;
-    return true;
+        set_knob(settings, &wl_knobs[i], wl_knobs[i].initial, NULL);
+}
+
+void wl_settings_merge(wl_settings *settings, const wl_settings *other)
+{
+    for (const wl_knob *knob = wl_knobs; knob < wl_knobs + wl_knob_count; knob++) {
+        g_autofree char *value = wl_knob_value(knob, other);
+        if (strcmp(value, knob->initial) != 0)
+            set_knob(settings, knob, value, NULL);
+    }
 }
 
 char *wl_knob_value(const wl_knob *knob, const wl_settings *settings)
@@ -126,6 +104,6 @@ char *wl_knob_value(const wl_knob *knob, const wl_settings *settings)
     if (knob->type == WL_KNOB_SWITCH)
         return g_strdup(*(const bool *)value ? "on" : "off");
     if (knob->type == WL_KNOB_NUMBER)
-        return g_strdup_printf("%.4g", *(const double *)value);
+        return g_strdup_printf("%.7g", *(const double *)value);
     return g_strdup(knob->choices[*(const int *)value]);
 }

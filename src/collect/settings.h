@@ -1,4 +1,4 @@
-/* settings.h: the knobs of a recording, and the analysis types that name sets of them. */
+/* settings.h: the knobs of a recording. */
 #pragma once
 
 #include <glib.h>
@@ -49,19 +49,13 @@ typedef struct {
     const char *const *choices; /* ends in NULL */
 } wl_knob;
 
-typedef struct {
-    const char *name;
-    const char *description;
-    const char *knobs; /* "KNOB=VALUE ...": where it differs from the initial values */
-} wl_analysis_type;
-
 extern const wl_knob wl_knobs[];
 extern const size_t wl_knob_count;
-extern const wl_analysis_type wl_analysis_types[];
-extern const size_t wl_analysis_type_count;
 
-/* The settings that serve all the analyses of a list such as "hotspots,energy". */
-bool wl_settings_for(wl_settings *settings, const char *analyses, GError **error);
+void wl_settings_init(wl_settings *settings);
+
+/* Takes each knob that `other` has moved from its initial value. */
+void wl_settings_merge(wl_settings *settings, const wl_settings *other);
 
 /* Applies "KNOB=VALUE". */
 bool wl_settings_assign(wl_settings *settings, const char *assignment, GError **error);

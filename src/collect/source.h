@@ -31,10 +31,10 @@ typedef struct {
     /* Requests its events. Returns its state, or NULL if the recording cannot do without it. */
     void *(*open)(wl_recording *recording, GError **error);
     /* Called at the start, about once a second, and at the end. All events up to `now_ns` have been
-     * delivered, and what it writes now is in the file a moment later. */
+     * delivered, and what it writes now is in the file a moment later. May be NULL. */
     void (*tick)(void *state, uint64_t now_ns, bool is_last);
     void (*close)(void *state);
 } wl_source;
 
-extern const wl_source wl_source_samples, wl_source_tracepoints, wl_source_cpu_counters,
-    wl_source_meters, wl_source_platform;
+extern const wl_source wl_source_samples, wl_source_tracepoints, wl_source_own_wakeups,
+    wl_source_cpu_counters, wl_source_meters, wl_source_platform;

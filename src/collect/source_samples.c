@@ -103,12 +103,23 @@ static void request_event(sampler *self, bool is_kernel_hidden)
     WL_PUT(recording->sink, STAT, .stat = {WL_STAT_SAMPLE_PERIOD_NS, self->period_ns});
 }
 
+/* A recording of power has other things to show, so it goes on without samples. */
+static sampler *do_without(const wl_recording *recording, const char *why)
+{
+    wl_put_note(recording->sink, WL_NOTE_INFO, "no-samples",
+                "CPU time is not split by function: %s.", why);
+    return g_new0(sampler, 1);
+}
+
 static void *open_sampler(wl_recording *recording, GError **error)
 {
     bool is_system = recording->target->kind == WL_TARGET_SYSTEM;
+    bool watches_power = wl_settings_watch_power(recording->settings);
+    g_autoptr(GError) refusal = NULL;
     if (!wl_perf_require(recording->machine, is_system ? WL_PERF_SYSTEM : WL_PERF_OWN_TASKS,
-                         is_system ? "record the whole system" : "take samples", error))
-        return NULL;
+                         is_system ? "sample the whole system" : "take samples",
+                         watches_power ? &refusal : error))
+        return watches_power ? do_without(recording, refusal->message) : NULL;
     int kernel_refusal = wl_perf_try_scope(recording->machine, WL_PERF_KERNEL);
     /* A cycle counter that stops in the kernel cannot tell how long it stopped; a clock can. */
     wl_sampler choice = recording->settings->sampler;
@@ -121,6 +132,11 @@ static void *open_sampler(wl_recording *recording, GError **error)
                 "in virtual machines; use -k sampler=cpu-clock");
         return NULL;
     }
+    if (is_system && watches_power && !uses_cycles)
+        return do_without(recording,
+                          "without a cycle counter, sampling every CPU would keep them all awake; "
+                          "name a command or use -p to sample that alone");
+    recording->is_sampling = true;
     if (kernel_refusal)
         note_hidden_kernel(recording, kernel_refusal, uses_cycles);
 
@@ -136,13 +152,14 @@ static void *open_sampler(wl_recording *recording, GError **error)
 static void tick(void *state, uint64_t now_ns, bool is_last)
 {
     const sampler *self = state;
-    wl_cpu_ledger_settle(self->ledger, now_ns, is_last);
+    if (self->ledger)
+        wl_cpu_ledger_settle(self->ledger, now_ns, is_last);
 }
 
 static void close_sampler(void *state)
 {
     sampler *self = state;
-    wl_cpu_ledger_free(self->ledger);
+    g_clear_pointer(&self->ledger, wl_cpu_ledger_free);
     g_free(self);
 }
 

@@ -102,7 +102,17 @@ static void walk_kernel(wl_stacks *stacks, const wl_sample *sample, wl_walk *wal
         push(stacks, walk, stacks->kernel, sample->ip);
 }
 
-static cut_reason walk_user(wl_stacks *stacks, wl_sample *sample, wl_walk *walk)
+/* The kernel copies a stack only up to the first page that is not present, and a large buffer that
+ * is barely used leaves such a page for good. Reading it once lets later samples through. */
+static void fill_hole(wl_thread *thread, const wl_stack_copy *copy)
+{
+    uint64_t hole = copy->start + copy->bytes.size;
+    if (hole != thread->stack_hole && copy->bytes.size > 0)
+        wl_touch_pages(thread->tid, hole, UINT16_MAX - copy->bytes.size);
+    thread->stack_hole = hole;
+}
+
+static cut_reason walk_user(wl_stacks *stacks, wl_thread *thread, wl_sample *sample, wl_walk *walk)
 {
     uint64_t pc = sample->registers.pc;
     if (sample->user_abi != PERF_SAMPLE_REGS_ABI_64) {
@@ -116,6 +126,8 @@ static cut_reason walk_user(wl_stacks *stacks, wl_sample *sample, wl_walk *walk)
         push_user_address(stacks, walk, pc);
     if (status == WL_WALK_COMPLETE)
         return CUT_NONE;
+    if (status == WL_WALK_PAST_COPY && !sample->is_stack_cut)
+        fill_hole(thread, &copy);
     if (status == WL_WALK_PAST_COPY)
         return sample->is_stack_cut ? CUT_TOO_DEEP : CUT_UNREADABLE;
     return status == WL_WALK_NO_RULES ? CUT_NO_RULES : CUT_BAD_FRAME;
@@ -138,7 +150,7 @@ static cut_reason walk_sample(wl_stacks *stacks, wl_thread *thread, wl_sample *s
     bool has_left_program = thread->is_in_exec && !mapping_at(stacks, sample->registers.pc);
     if (sample->is_in_kernel && (sample->user_abi == PERF_SAMPLE_REGS_ABI_NONE || has_left_program))
         return CUT_NONE;
-    return walk_user(stacks, sample, walk);
+    return walk_user(stacks, thread, sample, walk);
 }
 
 wl_stack wl_stacks_add(wl_stacks *stacks, wl_thread *thread, wl_sample *sample)

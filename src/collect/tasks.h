@@ -27,7 +27,9 @@ typedef struct {
     char *name;
     wl_process *process;
     bool is_in_exec; /* its old user stack is gone, and the new program has not been seen to run */
+    bool is_asleep;
     bool has_exited;
+    uint64_t stack_hole; /* where a copy of its stack last stopped short */
     wl_cpu_account account;
 } wl_thread;
 

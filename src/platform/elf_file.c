@@ -15,6 +15,7 @@ struct wl_elf_file {
     struct stat opened;
     GArray *segments; /* GElf_Phdr, PT_LOAD only */
     char *build_id;
+    GPtrArray *kept;
 };
 
 int wl_open_regular_file(const char *path)
@@ -31,10 +32,14 @@ int wl_open_regular_file(const char *path)
 
 char *wl_build_id_to_text(const uint8_t *bytes, size_t size)
 {
-    GString *text = g_string_sized_new(2 * size);
-    for (size_t i = 0; i < size; i++)
-        g_string_append_printf(text, "%02x", bytes[i]);
-    return g_string_free(text, FALSE);
+    /* By hand, since printf for each byte of each mapping showed in the recorder's profile. */
+    static const char digits[] = "0123456789abcdef";
+    char *text = g_malloc0(2 * size + 1);
+    for (size_t i = 0; i < size; i++) {
+        text[2 * i] = digits[bytes[i] >> 4];
+        text[2 * i + 1] = digits[bytes[i] & 0xf];
+    }
+    return text;
 }
 
 static void read_segments(wl_elf_file *file)
@@ -49,6 +54,7 @@ wl_elf_file *wl_elf_file_new(int fd, wl_elf_access access)
 {
     g_autoptr(wl_elf_file) file = g_new0(wl_elf_file, 1);
     file->segments = g_array_new(FALSE, FALSE, sizeof(GElf_Phdr));
+    file->kept = g_ptr_array_new_with_free_func(g_free);
     file->fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
     if (file->fd < 0 || fstat(file->fd, &file->opened) != 0)
         return NULL;
@@ -68,6 +74,7 @@ void wl_elf_file_free(wl_elf_file *file)
     elf_end(file->elf);
     wl_fd_clear(&file->fd);
     g_array_unref(file->segments);
+    g_ptr_array_unref(file->kept);
     g_free(file->build_id);
     g_free(file);
 }
@@ -134,6 +141,11 @@ Elf_Scn *wl_elf_file_section(const wl_elf_file *file, const char *name, GElf_Shd
             g_strcmp0(elf_strptr(file->elf, names, header->sh_name), name) == 0)
             return section;
     return NULL;
+}
+
+void wl_elf_file_keep(const wl_elf_file *file, void *memory)
+{
+    g_ptr_array_add(file->kept, memory);
 }
 
 bool wl_elf_file_read(const wl_elf_file *file, uint64_t offset, void *bytes, size_t size)

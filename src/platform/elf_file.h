@@ -43,6 +43,9 @@ bool wl_elf_file_offset_of(const wl_elf_file *file, uint64_t address, uint64_t *
 /* The first section of that name, with its header, or NULL. */
 Elf_Scn *wl_elf_file_section(const wl_elf_file *file, const char *name, GElf_Shdr *header);
 
+/* Frees `memory` with the file; for section data that replaces libelf's own. */
+void wl_elf_file_keep(const wl_elf_file *file, void *memory);
+
 /* Reads exactly `size` bytes at an offset. */
 bool wl_elf_file_read(const wl_elf_file *file, uint64_t offset, void *bytes, size_t size);
 

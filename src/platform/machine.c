@@ -55,6 +55,12 @@ static char *or_empty(char *text)
     return text ? text : g_strdup("");
 }
 
+GArray *wl_online_cpus(const char *root)
+{
+    g_autofree char *online = wl_sysfs_text(root, ONLINE_CPUS);
+    return wl_parse_cpu_list(online);
+}
+
 char *wl_boot_id(const char *root)
 {
     return or_empty(wl_sysfs_text(root, "/proc/sys/kernel/random/boot_id"));
@@ -62,8 +68,7 @@ char *wl_boot_id(const char *root)
 
 wl_machine *wl_machine_new(const char *root, GError **error)
 {
-    g_autofree char *online = wl_sysfs_text(root, ONLINE_CPUS);
-    g_autoptr(GArray) numbers = wl_parse_cpu_list(online);
+    g_autoptr(GArray) numbers = wl_online_cpus(root);
     if (numbers->len == 0) {
         wl_fail(error, WL_ERROR_UNSUPPORTED,
                 "cannot read the list of CPUs from %s" ONLINE_CPUS "; mount sysfs on /sys", root);
@@ -77,6 +82,9 @@ wl_machine *wl_machine_new(const char *root, GError **error)
         g_array_append_val(machine->cpus, cpu);
     }
     find_core_pmus(machine);
+    g_autofree char *present = wl_sysfs_text(root, "/sys/devices/system/cpu/present");
+    g_autoptr(GArray) all = wl_parse_cpu_list(present);
+    machine->offline_cpus = MAX(all->len, numbers->len) - numbers->len;
 
     struct utsname system;
     uname(&system);

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     char *root;   /* see sysfs.h */
     GArray *cpus; /* wl_cpu: those online, in order; never empty */
+    guint offline_cpus;
     char *arch;
     char *kernel;
     char *cpu_model; /* "" if unknown */
@@ -32,6 +33,9 @@ static inline const wl_cpu *wl_machine_cpu(const wl_machine *machine, guint inde
 {
     return &g_array_index(machine->cpus, wl_cpu, index);
 }
+
+/* The numbers (uint32_t) of the CPUs that are online now, in order; empty if unknown. */
+GArray *wl_online_cpus(const char *root);
 
 /* Tells this boot from all others; "" if unknown. The caller frees it. */
 char *wl_boot_id(const char *root);

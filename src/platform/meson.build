@@ -9,6 +9,7 @@ platform = declare_dependency(
     'perf_access.c',
     'procfs.c',
     'sysfs.c',
+    'tracefs.c',
     meter_files,
     sensor_files,
     dependencies: [base, libelf, libdw],

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/uio.h>
 
 #include "base/fd.h"
 #include "platform/sysfs.h"
@@ -90,6 +91,24 @@ void wl_procfs_mappings(uint32_t pid, void (*visit)(void *context, const wl_mapp
         if (parse_executable_mapping(strsep(&rest, "\n"), &mapping))
             visit(context, &mapping);
     }
+}
+
+bool wl_procfs_has_own_pid_namespace(void)
+{
+    /* PROC_PID_INIT_INO in the kernel. */
+    g_autofree char *name = g_file_read_link("/proc/self/ns/pid", NULL);
+    return name && strcmp(name, "pid:[4026531836]") != 0;
+}
+
+void wl_touch_pages(uint32_t tid, uint64_t address, uint64_t size_bytes)
+{
+    char bytes[32];
+    struct iovec pages[sizeof bytes];
+    uint64_t page_bytes = (uint64_t)getpagesize();
+    size_t count = MIN(size_bytes / page_bytes + 1, sizeof bytes);
+    for (size_t i = 0; i < count; i++)
+        pages[i] = (struct iovec){(void *)(uintptr_t)(address + i * page_bytes), 1};
+    process_vm_readv((pid_t)tid, &(struct iovec){bytes, count}, 1, pages, count, 0);
 }
 
 static void copy_if_vdso(void *context, const wl_mapping_info *mapping)

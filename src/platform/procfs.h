@@ -29,5 +29,12 @@ uint32_t wl_procfs_live_process(uint32_t tid);
 void wl_procfs_mappings(uint32_t pid, void (*visit)(void *context, const wl_mapping_info *mapping),
                         void *context);
 
+/* Whether the pids that we see differ from the kernel's own, as they do in a container. */
+bool wl_procfs_has_own_pid_namespace(void);
+
+/* Reads a byte of each page from an address up, until one cannot be read. Pages that the process
+ * has never touched thereby become present, as the shared page of zeros. */
+void wl_touch_pages(uint32_t tid, uint64_t address, uint64_t size_bytes);
+
 /* A copy of the running kernel's vdso in a new memory file, or -1. */
 int wl_open_vdso(void);

@@ -8,6 +8,11 @@ static const wl_profile_process *process_of(const wl_profile *profile, const wl_
     return wl_process_at(profile, wl_thread_at(profile, event->thread)->process);
 }
 
+static uint32_t module_path(const wl_profile_module *module)
+{
+    return module->kind == WL_MODULE_CUT ? WL_NO_VALUE : module->path;
+}
+
 #define EVENT_KEY(function, value)                                                                 \
     static uint32_t function(G_GNUC_UNUSED const wl_profile *profile, const wl_event *event)       \
     {                                                                                              \
@@ -27,7 +32,7 @@ EVENT_KEY(cpu_key, event->cpu)
 EVENT_KEY(cause_key, event->label)
 EVENT_KEY(source_key, event->detail)
 LOCATION_KEY(module_key, wl_module_of(profile, location)->name)
-LOCATION_KEY(module_path_key, wl_module_of(profile, location)->path)
+LOCATION_KEY(module_path_key, module_path(wl_module_of(profile, location)))
 LOCATION_KEY(function_key, location->function)
 LOCATION_KEY(file_key, location->file)
 LOCATION_KEY(line_key, location->line)

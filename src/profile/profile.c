@@ -128,7 +128,7 @@ char *wl_profile_started(const wl_profile *profile)
 
 const wl_code *wl_profile_code_of(const wl_profile *profile, const wl_frame *frame)
 {
-    for (guint i = 0; i < profile->codes->len; i++) {
+    for (guint i = profile->codes->len; i-- > 0;) { /* a later copy may have gained lines */
         const wl_code *code = &g_array_index(profile->codes, wl_code, i);
         if (code->module == frame->module &&
             frame->offset - code->offset < g_bytes_get_size(code->bytes))
@@ -139,6 +139,8 @@ const wl_code *wl_profile_code_of(const wl_profile *profile, const wl_frame *fra
 
 bool wl_profile_lacks_names(const wl_profile *profile)
 {
+    if (g_strcmp0(wl_profile_property(profile, WL_PROPERTY_NAMES), "symbols") == 0)
+        return true;
     for (guint i = 1; i < profile->frames->len; i++) {
         const wl_frame *frame = wl_frame_at(profile, i);
         if (!frame->has_names_record &&

@@ -181,6 +181,11 @@ WL_PROFILE_ARRAY(wl_stack_at, wl_stack_node, stacks)
 WL_PROFILE_ARRAY(wl_track_at, wl_track, tracks)
 WL_PROFILE_ARRAY(wl_location_at, wl_location, locations)
 
+static inline bool wl_profile_is_about_power(const wl_profile *profile)
+{
+    return profile->tracks->len > 1;
+}
+
 static inline const wl_profile_module *wl_module_of(const wl_profile *profile,
                                                     const wl_location *location)
 {

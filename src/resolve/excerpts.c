@@ -86,9 +86,17 @@ static const wl_source_file *file_for(wl_excerpts *excerpts, const request *want
     return file;
 }
 
+static bool leads_into_next(const char *line)
+{
+    return line[strspn(line, " \t")] && !strpbrk(line, "};#");
+}
+
 static void write_excerpt(wl_excerpts *excerpts, const request *wanted, const wl_source_file *file)
 {
-    uint32_t first = MAX(wanted->declared_line, LINES_ABOVE + 1) - LINES_ABOVE;
+    uint32_t first = wanted->declared_line;
+    while (first > 1 && wanted->declared_line - first < LINES_ABOVE &&
+           leads_into_next(file->lines->pdata[first - 2]))
+        first--;
     uint32_t last = wanted->declared_line
                         ? wl_source_file_function_end(file, wanted->declared_line, wanted->line,
                                                       MOST_FUNCTION_LINES)

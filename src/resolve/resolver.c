@@ -18,6 +18,7 @@ typedef struct {
     uint64_t offset;
     uint32_t module;
     bool is_named;
+    bool has_names; /* though perhaps not the best */
 } frame;
 
 struct wl_resolver {
@@ -31,6 +32,7 @@ struct wl_resolver {
     wl_index *stored_code; /* (offset, module) */
     wl_kallsyms *kernel_symbols;
     bool has_sought_kernel_symbols;
+    bool lacks_dwarf;  /* wattline-collect made the capture */
     GArray *locations; /* scratch: wl_source_location */
     GArray *chain;     /* scratch: uint32_t */
 };
@@ -81,7 +83,9 @@ static bool learn_names(wl_resolver *resolver, const wl_names_record *names)
     const wl_image *image = image_of(resolver, place);
     const wl_debug_search *debug = &resolver->options->debug;
     bool has_line = names->chain.count >= WL_NAMES_STRIDE && names->chain.items[2];
-    bool may_find_more = image->kind == WL_MODULE_FILE && (debug->symbol_dirs || debug->debuginfod);
+    bool may_find_more = image->kind == WL_MODULE_FILE &&
+                         (resolver->lacks_dwarf || debug->symbol_dirs || debug->debuginfod);
+    place->has_names = true;
     place->is_named = has_line || !may_find_more;
     wl_excerpts_want(resolver->excerpts, image, names->chain);
     return true;
@@ -91,11 +95,15 @@ static bool learn(void *context, const wl_record *record)
 {
     wl_resolver *resolver = context;
     switch (record->type) {
+    case WL_RECORD_PROPERTY:
+        if (strcmp(record->property.key, WL_PROPERTY_NAMES) == 0)
+            resolver->lacks_dwarf = strcmp(record->property.value, "symbols") == 0;
+        return true;
     case WL_RECORD_MODULE:
         g_ptr_array_add(resolver->images, wl_image_new(resolver->images->len + 1, &record->module));
         return true;
     case WL_RECORD_FRAME: {
-        frame place = {record->frame.offset, (uint32_t)record->frame.module, false};
+        frame place = {record->frame.offset, (uint32_t)record->frame.module, false, false};
         if (record->frame.module - 1 >= resolver->images->len)
             return false;
         g_array_append_val(resolver->frames, place);
@@ -111,7 +119,8 @@ static bool learn(void *context, const wl_record *record)
         wl_excerpts_learn(resolver->excerpts, &record->source);
         return true;
     case WL_RECORD_CODE:
-        wl_index_add(resolver->stored_code, record->code.offset, (uint32_t)record->code.module);
+        if (!resolver->lacks_dwarf) /* else it is worth adding again, with lines */
+            wl_index_add(resolver->stored_code, record->code.offset, (uint32_t)record->code.module);
         return true;
     default:
         return true;
@@ -165,12 +174,15 @@ static bool name_kernel_frame(wl_resolver *resolver, const wl_image *kernel, uin
     return true; /* no later reader could do better */
 }
 
-static bool name_file_frame(wl_resolver *resolver, wl_image *image, uint64_t offset)
+static bool name_file_frame(wl_resolver *resolver, wl_image *image, const frame *place)
 {
     wl_binary *binary = wl_image_binary(image, resolver->options, resolver->out);
     if (!binary)
         return false;
-    wl_code_range range = wl_binary_locate(binary, offset, resolver->locations);
+    wl_code_range range = wl_binary_locate(binary, place->offset, resolver->locations);
+    /* This machine's copy may be stripped where the recording machine's was not. */
+    if (place->has_names && !g_array_index(resolver->locations, wl_source_location, 0).function)
+        return false;
     for (guint i = 0; i < resolver->locations->len; i++) {
         wl_source_location location = g_array_index(resolver->locations, wl_source_location, i);
         g_autofree char *made_up = NULL;
@@ -192,7 +204,7 @@ static void name_frame(wl_resolver *resolver, uint32_t number)
     g_array_set_size(resolver->chain, 0);
     bool is_found = image->kind == WL_MODULE_KERNEL
                         ? name_kernel_frame(resolver, image, place->offset)
-                        : name_file_frame(resolver, image, place->offset);
+                        : name_file_frame(resolver, image, place);
     if (!is_found)
         return;
     wl_list chain = {(const uint32_t *)resolver->chain->data, resolver->chain->len};

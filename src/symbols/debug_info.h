@@ -8,6 +8,9 @@
 
 typedef struct wl_debug_info wl_debug_info;
 
+/* The best that this build takes names from: "dwarf", or else "symbols". */
+extern const char wl_names_source[];
+
 /* Reads the DWARF in `file`, found at `path`, and borrows every argument. Returns NULL, after
  * noting a problem, if it cannot be read. */
 wl_debug_info *wl_debug_info_new(wl_binary_context *context, wl_symbol_table *symbols,

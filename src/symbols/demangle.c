@@ -40,7 +40,8 @@ char *wl_demangle(const char *symbol)
 {
     /* Go has '@' inside names that hold a module path; a version never has a '/' before it. */
     size_t length = strcspn(symbol, "@/");
-    g_autofree char *name = symbol[length] == '@' ? g_strndup(symbol, length) : g_strdup(symbol);
+    g_autofree char *name =
+        length && symbol[length] == '@' ? g_strndup(symbol, length) : g_strdup(symbol);
     while (drop_clone_suffix(name))
         continue;
     if (!g_str_has_prefix(name, "_Z") && !g_str_has_prefix(name, "_R"))

@@ -14,6 +14,7 @@
 
 /* What lies past the last symbol of a module may be anything, such as code from a JIT. */
 #define LAST_SYMBOL_BYTES 4096
+#define READ_BYTES (64 << 10)
 #define LARGEST_FUNCTION_BYTES (256 << 10)
 
 typedef struct {
@@ -125,11 +126,12 @@ static void keep_one_function_an_address(wl_kallsyms *symbols)
 /* Returns 0 or an errno. */
 static int read_lines(wl_kallsyms *symbols, const char *path)
 {
+    /* procfs suggests 1 KiB, which costs thousands of system calls. */
+    g_autofree char *buffer = g_malloc(READ_BYTES);
     FILE *stream = fopen(path, "re");
     if (!stream)
         return errno;
-    char buffer[65536]; /* procfs suggests 1 KiB, which costs thousands of system calls */
-    setvbuf(stream, buffer, _IOFBF, sizeof buffer);
+    setvbuf(stream, buffer, _IOFBF, READ_BYTES);
     g_autofree char *line = NULL;
     size_t capacity = 0;
     while (getline(&line, &capacity, stream) > 0)
@@ -182,4 +184,14 @@ const char *wl_kallsyms_find(const wl_kallsyms *symbols, uint64_t address)
 {
     const wl_range *range = wl_ranges_find(symbols->ranges, address);
     return range ? symbol_of(symbols, range)->name : NULL;
+}
+
+uint64_t wl_kallsyms_address(const wl_kallsyms *symbols, const char *name)
+{
+    for (guint i = 0; i < symbols->ranges->len; i++) {
+        const wl_range *range = &g_array_index(symbols->ranges, wl_range, i);
+        if (strcmp(symbol_of(symbols, range)->name, name) == 0)
+            return range->start;
+    }
+    return 0;
 }

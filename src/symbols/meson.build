@@ -1,6 +1,11 @@
-lzma = dependency('liblzma')
 libiberty = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
 symbols_libraries = [platform, lzma, libiberty, dependency('dl')]
+if not get_option('collector_only')
+  symbols_libraries += dependency('libdeflate')
+endif
+
+# A program that links this file takes nothing from dwarf/.
+no_debug_info = files('no_debug_info.c')
 
 symbols = declare_dependency(
   link_with: static_library(

@@ -86,9 +86,10 @@ void wl_tracker_assume_active(wl_tracker *tracker, uint32_t cpu)
     cpu_at(tracker, cpu)->is_only_assumed_active = true;
 }
 
-void wl_tracker_assume_frequency(wl_tracker *tracker, uint32_t cpu, uint32_t freq_khz)
+void wl_tracker_assume_frequency(wl_tracker *tracker, uint32_t cpu, uint64_t now_ns,
+                                 uint32_t freq_khz)
 {
-    cpu_at(tracker, cpu)->residency.freq_khz.value = freq_khz;
+    wl_residency_set_frequency(&cpu_at(tracker, cpu)->residency, now_ns, freq_khz);
 }
 
 void wl_tracker_begin(wl_tracker *tracker, uint64_t start_ns)
@@ -170,22 +171,30 @@ void wl_tracker_take(wl_tracker *tracker, const wl_trace_event *event)
     }
 }
 
-void wl_tracker_lose(wl_tracker *tracker, uint32_t cpu)
+void wl_tracker_remove_cpu(wl_tracker *tracker, uint32_t cpu)
 {
     cpu_state *state = cpu_at(tracker, cpu);
-    if (!state)
-        return;
     uint64_t known_ns = state->last_event_ns;
     wl_residency_set_idle(&state->residency, known_ns, WL_NOT_KNOWN);
+    wl_residency_set_frequency(&state->residency, known_ns, WL_NOT_KNOWN);
     wl_residency_set_task(&state->residency, known_ns, WL_NOT_KNOWN, NULL);
-    /* Any CPU may log a change of another's frequency. */
-    for (guint i = 0; i < tracker->cpus->len; i++)
-        if (tracker->cpus->pdata[i])
-            wl_residency_set_frequency(&cpu_at(tracker, i)->residency, known_ns, WL_NOT_KNOWN);
     wl_waker_flush(&state->waker, known_ns, true);
     state->waker.has_wakeup = state->waker.is_seeking = false;
     end_interrupt(tracker, state);
+}
+
+void wl_tracker_lose(wl_tracker *tracker, uint32_t cpu)
+{
+    const cpu_state *state = cpu_at(tracker, cpu);
+    if (!state)
+        return;
+    wl_tracker_remove_cpu(tracker, cpu);
     wl_firings_forget(&tracker->firings);
+    /* Any CPU may log a change of another's frequency. */
+    for (guint i = 0; i < tracker->cpus->len; i++)
+        if (tracker->cpus->pdata[i])
+            wl_residency_set_frequency(&cpu_at(tracker, i)->residency, state->last_event_ns,
+                                       WL_NOT_KNOWN);
 }
 
 void wl_tracker_flush(wl_tracker *tracker, uint64_t now_ns, bool is_last)

@@ -37,7 +37,8 @@ void wl_tracker_add_cpu(wl_tracker *tracker, uint32_t cpu);
 void wl_tracker_describe_state(wl_tracker *tracker, uint32_t cpu, uint32_t index, const char *name,
                                uint64_t target_residency_ns);
 void wl_tracker_assume_active(wl_tracker *tracker, uint32_t cpu);
-void wl_tracker_assume_frequency(wl_tracker *tracker, uint32_t cpu, uint32_t freq_khz);
+void wl_tracker_assume_frequency(wl_tracker *tracker, uint32_t cpu, uint64_t now_ns,
+                                 uint32_t freq_khz);
 
 /* Events before this call, or before that time, only set the scene. */
 void wl_tracker_begin(wl_tracker *tracker, uint64_t start_ns);
@@ -47,6 +48,9 @@ void wl_tracker_take(wl_tracker *tracker, const wl_trace_event *event);
 
 /* A CPU's events were lost since its last one, so that its state is unknown again. */
 void wl_tracker_lose(wl_tracker *tracker, uint32_t cpu);
+
+/* The same for a CPU that went offline, which leaves the others as they are. */
+void wl_tracker_remove_cpu(wl_tracker *tracker, uint32_t cpu);
 
 /* Writes everything up to a time that no event so far is later than. */
 void wl_tracker_flush(wl_tracker *tracker, uint64_t now_ns, bool is_last);

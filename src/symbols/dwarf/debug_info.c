@@ -8,6 +8,8 @@
 #include "symbols/dwarf/unit.h"
 #include "symbols/ranges.h"
 
+const char wl_names_source[] = "dwarf";
+
 typedef struct {
     Dwarf_Die root;
     wl_unit *unit; /* indexed on first use */

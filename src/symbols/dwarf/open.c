@@ -2,7 +2,9 @@
 #include "symbols/dwarf/open.h"
 
 #include <elfutils/libdwelf.h>
+#include <libdeflate.h>
 
+#define MOST_DEFLATE_RATIO 1032
 #define COMPRESSED_WITH_ZSTD 2 /* ELFCOMPRESS_ZSTD, which glibc 2.36 lacks */
 
 /* libdw inflates every section that it knows as it opens a file; names need none of these. */
@@ -22,8 +24,42 @@ static void retype(const wl_elf_file *file, const char *name, GElf_Word from, GE
     }
 }
 
+/* libdeflate takes a third of the time of libelf's zlib, which for libc's debug file was the
+ * largest cost of a short recording. What it cannot inflate is left for libdw to report. */
+static void inflate_section(const wl_elf_file *file, const char *name)
+{
+    GElf_Shdr header;
+    GElf_Chdr compression;
+    Elf_Scn *section = wl_elf_file_section(file, name, &header);
+    if (!section || !gelf_getchdr(section, &compression) ||
+        compression.ch_type != ELFCOMPRESS_ZLIB ||
+        compression.ch_size / MOST_DEFLATE_RATIO > header.sh_size)
+        return;
+    Elf_Data *data = elf_getdata(section, NULL), *raw = elf_rawdata(section, NULL);
+    size_t skipped = gelf_fsize(wl_elf_file_handle(file), ELF_T_CHDR, 1, EV_CURRENT);
+    g_autofree char *bytes = g_try_malloc(compression.ch_size);
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    bool is_inflated = raw && bytes && inflater &&
+                       libdeflate_zlib_decompress(inflater, (const char *)raw->d_buf + skipped,
+                                                  raw->d_size - skipped, bytes, compression.ch_size,
+                                                  NULL) == LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(inflater);
+    if (!is_inflated)
+        return;
+    data->d_buf = raw->d_buf = bytes;
+    data->d_size = raw->d_size = header.sh_size = compression.ch_size;
+    data->d_type = ELF_T_BYTE;
+    header.sh_flags &= ~(GElf_Xword)SHF_COMPRESSED;
+    gelf_update_shdr(section, &header);
+    wl_elf_file_keep(file, g_steal_pointer(&bytes));
+}
+
 static Dwarf *begin(const wl_elf_file *file)
 {
+    static const char *const large_sections[] = {".debug_info", ".debug_abbrev",   ".debug_line",
+                                                 ".debug_str",  ".debug_rnglists", ".debug_ranges"};
+    for (size_t i = 0; i < G_N_ELEMENTS(large_sections); i++)
+        inflate_section(file, large_sections[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(unused_sections); i++)
         retype(file, unused_sections[i], SHT_PROGBITS, SHT_NOBITS);
     Dwarf *dwarf = dwarf_begin_elf(wl_elf_file_handle(file), DWARF_C_READ, NULL);
