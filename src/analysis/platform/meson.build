@@ -1,1 +1,1 @@
-platform_view_files = files('view_platform.c')
+platform_view_files = files('track_sums.c', 'view_platform.c')
