@@ -1,11 +1,23 @@
+/* model_file.c: reads the file that --power-model names. */
 #include "cli/model_file.h"
-wl_power_model *wl_read_power_model(const char *p, GError **e)
+
+#include "base/error.h"
+#include "base/text_file.h"
+
+wl_power_model *wl_read_power_model(const char *path, GError **error)
 {
-    (void)p;
-    (void)e;
-    return NULL;
-}
-void wl_power_model_free(wl_power_model *m)
-{
-    (void)m;
+    g_autofree char *text = wl_read_text_file(path, "power model", error);
+    if (!text)
+        return NULL;
+    g_autofree char *name = g_path_get_basename(path);
+    g_autoptr(GError) problem = NULL;
+    wl_power_model *model = *g_strchug(text) == '<' ? wl_parse_android_model(name, text, &problem)
+                                                    : wl_parse_key_model(name, text, &problem);
+    if (!model)
+        wl_fail(error, WL_ERROR_FORMAT, "cannot use the power model %s: %s%s", path, problem->message,
+                problem->domain == G_KEY_FILE_ERROR
+                    ? "; a model is Android's power_profile.xml, or has a section [cpus] with "
+                      "lines such as 'busy-w = 2.5'"
+                    : "");
+    return model;
 }

@@ -1,1 +1,11 @@
-energy_files = files('view_energy.c')
+energy_files = files(
+  'budget.c',
+  'energy_notes.c',
+  'estimate.c',
+  'model.c',
+  'model_android.c',
+  'model_keys.c',
+  'slices.c',
+  'split.c',
+  'view_energy.c',
+)

@@ -1,0 +1,9 @@
+/* energy_notes.h: tells where the energy view's joules come from, and what they leave out. */
+#pragma once
+
+#include "analysis/energy/split.h"
+#include "analysis/table.h"
+
+/* `split` is NULL if there is no total. */
+void wl_add_energy_notes(wl_report *report, const wl_profile *profile, const wl_query *query,
+                         const wl_budget *budget, const wl_split *split);
