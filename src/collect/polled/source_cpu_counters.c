@@ -42,7 +42,7 @@ static void add_cpufreq(const cpu_counters *self, const wl_recording *recording)
             continue;
         bool is_sampled = sensor->kind == WL_SENSOR_CPUFREQ;
         sampled += is_sampled;
-        /* Where the hardware picks, kernels before 5.19 ask the CPU itself. */
+        /* Where the hardware picks, older kernels ask the CPU itself. */
         bool may_wake = is_sampled && !wl_cpufreq_emits_events(machine->root, cpu);
         wl_poller_add(self->files, sensor, may_wake ? self->ticks_between_wakes : 1);
     }

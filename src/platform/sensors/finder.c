@@ -1,8 +1,10 @@
 /* finder.c: finds the platform's sensors. */
 #include "platform/sensors/finder.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
+#include "base/fd.h"
 #include "platform/sensors/attribute.h"
 #include "platform/sensors/cpu_power.h"
 #include "platform/sysfs.h"
@@ -42,6 +44,12 @@ static bool holds(const entry *at, const char *file, const char *expected)
     return g_strcmp0(text, expected) == 0;
 }
 
+static bool is_denied(const char *folder, const char *name)
+{
+    g_auto(wl_fd) fd = wl_attribute_open(folder, name);
+    return fd < 0 && errno == EACCES;
+}
+
 /* The last part of where a link leads, or NULL. */
 static char *link_name(const entry *at, const char *link)
 {
@@ -60,7 +68,8 @@ static bool is_usable(const wl_sensor *times)
 static void find_device(const entry *at)
 {
     g_autofree char *status = wl_sysfs_text(at->folder, "/power/runtime_status");
-    if (!status || g_str_equal(status, "unsupported"))
+    if (status ? g_str_equal(status, "unsupported")
+               : !is_denied(at->folder, "power/runtime_status"))
         return;
     g_autofree char *bus_folder = g_path_get_dirname(at->parent);
     g_autofree char *name = g_strconcat(strrchr(bus_folder, '/') + 1, "/", at->name, NULL);
@@ -190,8 +199,13 @@ static void scan_folder(wl_sensor_finder *finder, const char *parent, void (*fin
                         GPtrArray *found)
 {
     g_autoptr(GPtrArray) names = wl_sysfs_list(finder->root, "%s", parent);
+    g_autofree char *path = g_strconcat(finder->root, parent, NULL);
+    /* Android hides whole classes. A sensor that can only say so stands for what is in one. */
+    if (!names->len && is_denied(path, ".") && g_hash_table_add(finder->seen, g_strdup(path)))
+        add(&(entry){finder->root, parent, path, parent, found}, WL_SENSOR_DEVICE, ".", NULL, NULL,
+            NULL);
     for (guint i = 0; i < names->len; i++) {
-        char *folder = g_strconcat(finder->root, parent, "/", names->pdata[i], NULL);
+        char *folder = g_strconcat(path, "/", names->pdata[i], NULL);
         if (g_hash_table_add(finder->seen, folder))
             find(&(entry){finder->root, parent, folder, names->pdata[i], found});
     }

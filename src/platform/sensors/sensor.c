@@ -188,6 +188,9 @@ wl_sensor *wl_sensor_new(wl_sensor_kind kind, const char *root, const char *fold
     int fd = wl_attribute_open(folder, first), cause = fd < 0 ? errno : 0;
     if (cause == ENOENT || cause == ENOTDIR)
         return NULL;
+    int second_fd = second ? wl_attribute_open(folder, second) : -1;
+    if (second && second_fd < 0 && errno != ENOENT)
+        cause = errno;
     wl_sensor *sensor = g_new(wl_sensor, 1);
     *sensor = (wl_sensor){
         .kind = kind,
@@ -196,7 +199,7 @@ wl_sensor *wl_sensor_new(wl_sensor_kind kind, const char *root, const char *fold
         .origin = g_strconcat(folder + strlen(root), "/", first, NULL),
         .cpu = WL_NO_CPU,
         .open_error = cause,
-        .fds = {fd, second ? wl_attribute_open(folder, second) : -1},
+        .fds = {fd, second_fd},
         .status_fd = -1,
     };
     return sensor;
