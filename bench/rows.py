@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 
+from bench.energy import idle_machine
 from bench.experiments import Experiments, progress
 from bench.profilers import Profiler
 from bench.table import Line, number, spread
@@ -198,4 +199,5 @@ ROWS: dict[str, Row] = {
     "report": report_cost,
     "start-up": start_up,
     "long-run": long_run,
+    "idle": idle_machine,
 }

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-HEADINGS = ("measure", "workload", "wattline", "perf", "comparison", "target", "verdict")
+HEADINGS = (
+    "measure",
+    "workload",
+    "wattline",
+    "perf, or as named",
+    "comparison",
+    "target",
+    "verdict",
+)
 
 
 @dataclass(frozen=True)
