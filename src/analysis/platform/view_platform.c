@@ -180,7 +180,8 @@ static const wl_column shared_columns[] = {
 static int compare_ranks(const void *a, const void *b, void *context)
 {
     const section *part = context;
-    double first = part->rank(a), second = part->rank(b);
+    double first = part->rank(a);
+    double second = part->rank(b);
     return (first < second) - (first > second);
 }
 

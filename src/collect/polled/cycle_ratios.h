@@ -19,7 +19,8 @@ static inline uint64_t wl_residency_ns(uint64_t count, uint64_t tsc, uint64_t sp
  * busy, and APERF counts its real cycles. The TSC grew by `tsc` in `time_ns`. */
 static inline uint64_t wl_busy_khz(uint64_t aperf, uint64_t mperf, uint64_t tsc, uint64_t time_ns)
 {
-    const double step_khz = 100e3, most_khz = 20e6;
+    const double step_khz = 100e3;
+    const double most_khz = 20e6;
     if (aperf == 0 || mperf == 0 || tsc == 0 || time_ns == 0)
         return WL_UNKNOWN;
     double khz = 1e6 * (double)tsc / (double)time_ns * (double)aperf / (double)mperf;

@@ -47,7 +47,8 @@ static bool measure(const wl_idle_ledger *ledger, const wl_idle_totals *now, int
 static uint64_t pay_debts(wl_idle_ledger *ledger, int state, uint64_t funds_ns)
 {
     for (size_t i = ledger->debt_count; i-- > 0;) {
-        wl_idle_part paid = ledger->debts[i], rest = paid;
+        wl_idle_part paid = ledger->debts[i];
+        wl_idle_part rest = paid;
         paid.state = state;
         paid.entries = 0;
         paid.amount_ns = MIN(paid.amount_ns, funds_ns);
@@ -67,7 +68,8 @@ static uint64_t pay_debts(wl_idle_ledger *ledger, int state, uint64_t funds_ns)
  * recording. Returns the time that is left. */
 static uint64_t trim(interval *gain)
 {
-    uint64_t room_ns = MIN(gain->idle_ns + ROUNDING_NS, gain->span_ns), sum_ns = 0;
+    uint64_t room_ns = MIN(gain->idle_ns + ROUNDING_NS, gain->span_ns);
+    uint64_t sum_ns = 0;
     for (size_t i = 0; i < gain->count; i++)
         sum_ns += MIN(gain->time_ns[i], gain->span_ns + ROUNDING_NS);
     if (sum_ns > gain->idle_ns + ROUNDING_NS)
@@ -87,7 +89,8 @@ static void put_interval(wl_idle_ledger *ledger, interval *gain)
     if (gain->sleeps)
         gain->time_ns[gain->longest] =
             pay_debts(ledger, (int)gain->longest, gain->time_ns[gain->longest]);
-    uint64_t named_ns = trim(gain), asleep_ns = MAX(named_ns, gain->idle_ns);
+    uint64_t named_ns = trim(gain);
+    uint64_t asleep_ns = MAX(named_ns, gain->idle_ns);
     wl_idle_part part = {.time_ns = ledger->read_ns, .duration_ns = gain->span_ns};
     for (size_t i = 0; i < gain->count; i++) {
         part.state = (int)i;

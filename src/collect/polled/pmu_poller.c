@@ -99,7 +99,8 @@ static void add_clocks(wl_pmu_poller *poller, counted_cpu *cpu, bool wants_frequ
 
 static void note_refusal(const wl_recording *recording, int cause)
 {
-    g_autofree char *reason = NULL, *remedy = NULL;
+    g_autofree char *reason = NULL;
+    g_autofree char *remedy = NULL;
     wl_perf_explain(recording->machine, WL_PERF_SYSTEM, cause, &reason, &remedy);
     wl_put_note(recording->sink, WL_NOTE_INFO, "cpu-counters-denied",
                 "The hardware's own counts of sleep and frequency are missing, because %s. To add "
@@ -150,7 +151,8 @@ bool wl_pmu_poller_has_package_c10(const wl_pmu_poller *poller)
 static bool put_spans(const wl_recording *recording, const counted_cpu *cpu,
                       const wl_cpu_counts *now, uint64_t span_ns)
 {
-    uint64_t gains[WL_MOST_CPU_COUNTERS], time_ns = now->time_ns - cpu->last.time_ns;
+    uint64_t gains[WL_MOST_CPU_COUNTERS];
+    uint64_t time_ns = now->time_ns - cpu->last.time_ns;
     for (size_t i = 0; i < WL_MOST_CPU_COUNTERS; i++)
         gains[i] = now->counts[i] - cpu->last.counts[i];
     if (time_ns + LATENESS_NS < span_ns - span_ns / 50)

@@ -84,7 +84,8 @@ static void put_level(const wl_poller *poller, channel *self, uint64_t from_ns, 
 /* A change is taken to have come halfway between two readings. */
 static void write_level(const wl_poller *poller, channel *self, uint64_t now_ns)
 {
-    wl_sensor_row *before = last_row(self, 0), level = poller->reading.rows[0];
+    wl_sensor_row *before = last_row(self, 0);
+    wl_sensor_row level = poller->reading.rows[0];
     uint64_t from_ns = self->read_ns;
     if (before->state != level.state || before->number != level.number) {
         from_ns += (now_ns - from_ns) / 2;
@@ -106,7 +107,8 @@ static uint64_t gained_ns(const channel *self, const wl_sensor_reading *reading,
         return WL_UNKNOWN;
     uint64_t sum_ns = 0;
     for (size_t i = 0; i < reading->count; i++) {
-        const wl_sensor_row *before = last_row(self, i), *now = &reading->rows[i];
+        const wl_sensor_row *before = last_row(self, i);
+        const wl_sensor_row *now = &reading->rows[i];
         if (now->number != before->number || now->time_ns < before->time_ns ||
             now->entries < before->entries || now->entries - before->entries > INT32_MAX)
             return WL_UNKNOWN;
@@ -125,7 +127,8 @@ static bool write_counters(const wl_poller *poller, channel *self, uint64_t now_
     if (sum_ns == WL_UNKNOWN)
         return false;
     for (size_t i = 0; i < reading->count; i++) {
-        wl_sensor_row *before = last_row(self, i), part = reading->rows[i];
+        wl_sensor_row *before = last_row(self, i);
+        wl_sensor_row part = reading->rows[i];
         part.entries = growth(before->entries, part.entries);
         before->entries = reading->rows[i].entries;
         part.time_ns = growth(before->time_ns, part.time_ns);

@@ -31,7 +31,8 @@ static void add_low_power_idle(const cpu_counters *self, const char *root, wl_se
 static void add_cpufreq(const cpu_counters *self, const wl_recording *recording)
 {
     const wl_machine *machine = recording->machine;
-    guint missing = 0, sampled = 0;
+    guint missing = 0;
+    guint sampled = 0;
     for (guint i = 0; i < machine->cpus->len; i++) {
         if (wl_pmu_poller_has_frequency(self->pmus, i))
             continue;

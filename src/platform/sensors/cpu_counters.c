@@ -67,7 +67,9 @@ bool wl_cpu_counters_read(const wl_cpu_counters *counters, wl_cpu_counts *counts
 {
     for (int at = 0; at < counters->count;) {
         struct {
-            uint64_t members, running_ns, values[WL_MOST_CPU_COUNTERS];
+            uint64_t members;
+            uint64_t running_ns;
+            uint64_t values[WL_MOST_CPU_COUNTERS];
         } group = {0};
         if (read(counters->fds[at], &group, sizeof group) <= 0 || group.members == 0 ||
             group.members > (uint64_t)(counters->count - at))

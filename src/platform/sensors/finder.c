@@ -128,7 +128,8 @@ static void find_hwmon(const entry *at)
     g_autofree char *chip = wl_sysfs_text(at->folder, "/name");
     /* Old drivers keep their files in the device's folder. */
     g_autofree char *old_chip = chip ? NULL : wl_sysfs_text(at->folder, "/device/name");
-    const char *below = old_chip ? "device/" : "", *known_chip = old_chip ? old_chip : chip;
+    const char *below = old_chip ? "device/" : "";
+    const char *known_chip = old_chip ? old_chip : chip;
     g_autoptr(GPtrArray) files = wl_sysfs_list(at->folder, "/%s", below);
     for (guint i = 0; i < files->len; i++) {
         g_autofree char *file = g_strconcat(below, files->pdata[i], NULL);
@@ -161,7 +162,8 @@ static void find_throttles(const entry *at)
 
 static void find_wakeup_source(const entry *at)
 {
-    g_autofree char *name = wl_sysfs_text(at->folder, "/name"), *device = link_name(at, "device");
+    g_autofree char *name = wl_sysfs_text(at->folder, "/name");
+    g_autofree char *device = link_name(at, "device");
     add(at, WL_SENSOR_WAKEUP_SOURCE, "active_count", "total_time_ms", name,
         device ? "device" : "wakelock");
 }

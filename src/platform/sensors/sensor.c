@@ -43,14 +43,17 @@ static bool read_device(const wl_sensor *sensor, wl_sensor_reading *reading)
  *   devfreq  "* 200000000:  0  4  977" Hz, transitions, ms; between lines of headings */
 static bool read_times(int fd, uint64_t per_khz, uint64_t unit_ns, wl_sensor_reading *reading)
 {
-    char text[TABLE_BYTES], *rest = NULL;
+    char text[TABLE_BYTES];
+    char *rest = NULL;
     if (!wl_attribute_text(fd, text, sizeof text))
         return false;
     for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        char *first = g_strchomp(line) + strspn(line, "* "), *last = strrchr(first, ' ');
+        char *first = g_strchomp(line) + strspn(line, "* ");
+        char *last = strrchr(first, ' ');
         if (!g_ascii_isdigit(*first))
             continue;
-        uint64_t khz = g_ascii_strtoull(first, NULL, 10) / per_khz, time = 0;
+        uint64_t khz = g_ascii_strtoull(first, NULL, 10) / per_khz;
+        uint64_t time = 0;
         if (!last || khz >= UINT32_MAX || reading->count == WL_SENSOR_MOST_ROWS ||
             !g_ascii_string_to_unsigned(last + 1, 10, 0, INT64_MAX / unit_ns, &time, NULL))
             return refuse();
@@ -71,7 +74,8 @@ static bool read_cpufreq_times(const wl_sensor *sensor, wl_sensor_reading *readi
 
 static bool read_frequency(const wl_sensor *sensor, wl_sensor_reading *reading)
 {
-    int64_t per_khz = sensor->kind == WL_SENSOR_DEVFREQ ? 1000 : 1, value = 0;
+    int64_t per_khz = sensor->kind == WL_SENSOR_DEVFREQ ? 1000 : 1;
+    int64_t value = 0;
     if (!wl_attribute_int(sensor->fds[0], per_khz, INT32_MAX * per_khz, &value))
         return false;
     add_row(reading, NULL, (uint64_t)(value / per_khz));
@@ -112,7 +116,9 @@ static bool read_cooling(const wl_sensor *sensor, wl_sensor_reading *reading)
 
 static bool read_backlight(const wl_sensor *sensor, wl_sensor_reading *reading)
 {
-    int64_t level = 0, full = sensor->parameter, blanking = 0;
+    int64_t level = 0;
+    int64_t full = sensor->parameter;
+    int64_t blanking = 0;
     if (full <= 0 || full > INT32_MAX)
         return refuse();
     if (!wl_attribute_int(sensor->fds[0], 0, full, &level) ||
@@ -185,7 +191,8 @@ wl_sensor_result wl_sensor_read(const wl_sensor *sensor, wl_sensor_reading *read
 wl_sensor *wl_sensor_new(wl_sensor_kind kind, const char *root, const char *folder,
                          const char *first, const char *second, const char *name, const char *role)
 {
-    int fd = wl_attribute_open(folder, first), cause = fd < 0 ? errno : 0;
+    int fd = wl_attribute_open(folder, first);
+    int cause = fd < 0 ? errno : 0;
     if (cause == ENOENT || cause == ENOTDIR)
         return NULL;
     int second_fd = second ? wl_attribute_open(folder, second) : -1;

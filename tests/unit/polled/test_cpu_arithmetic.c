@@ -131,7 +131,8 @@ static void a_reset_leaves_a_gap(G_GNUC_UNUSED void **state)
 
 static void ratios_to_the_tsc(G_GNUC_UNUSED void **state)
 {
-    const uint64_t tsc = 2400000000 * 30, time_ns = 30 * WL_NS_PER_S;
+    const uint64_t tsc = 2400000000 * 30;
+    const uint64_t time_ns = 30 * WL_NS_PER_S;
     assert_int_equal(wl_residency_ns(tsc / 4, tsc, time_ns), time_ns / 4);
     assert_int_equal(wl_residency_ns(tsc + 900, tsc, time_ns), time_ns);
     assert_int_equal(wl_residency_ns(-tsc, tsc, time_ns), WL_UNKNOWN);
