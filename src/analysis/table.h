@@ -9,7 +9,7 @@
 typedef enum {
     WL_TYPE_TEXT,
     WL_TYPE_INTEGER,
-    WL_TYPE_NUMBER, /* the column's name ends in its unit: _s, _ms, _pct, _j, _w, _bytes */
+    WL_TYPE_NUMBER, /* the column's name ends in its unit: _s, _ms, _pct, _j, _w, _c, _bytes */
     WL_TYPE_FLAG,
 } wl_type;
 

@@ -168,6 +168,29 @@ static void note_amount(wl_report *report, const wl_profile *profile, const wl_q
                            coverage->samples);
 }
 
+/* Notes about one kind of data, by the start of their code, and the views that they bear on. The
+ * summary has them all. */
+static const struct {
+    const char *code;
+    const char *views;
+} topics[] = {
+    {"meter-", "energy"},
+    {"battery-", "energy"},
+    {"sensor-", "platform"},
+    {"no-frequencies", "frequency"},
+    {"frequency-", "frequency energy"},
+    {"no-samples", "hotspots tree callers source asm energy"},
+    {"tracing-denied", "idle frequency wakeups energy"},
+};
+
+static bool bears_on(const char *code, const char *view)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++)
+        if (g_str_has_prefix(code, topics[i].code))
+            return strcmp(view, "summary") == 0 || strstr(topics[i].views, view);
+    return true;
+}
+
 void wl_add_recording_notes(wl_report *report, const wl_profile *profile)
 {
     if (profile->is_truncated)
@@ -184,9 +207,10 @@ void wl_add_recording_notes(wl_report *report, const wl_profile *profile)
                            lost);
     for (guint i = 0; i < profile->notes->len; i++) {
         const wl_profile_note *note = &g_array_index(profile->notes, wl_profile_note, i);
-        wl_report_add_note(report, note->level == WL_NOTE_WARNING,
-                           wl_profile_text(profile, note->code), "%s",
-                           wl_profile_text(profile, note->text));
+        if (bears_on(wl_profile_text(profile, note->code), report->view))
+            wl_report_add_note(report, note->level == WL_NOTE_WARNING,
+                               wl_profile_text(profile, note->code), "%s",
+                               wl_profile_text(profile, note->text));
     }
 }
 

@@ -64,12 +64,12 @@ typedef enum {
 typedef enum {
     WL_TRACK_CPU_IDLE = 1,         /* state: WL_STATE_ACTIVE or a sleep state; number: its index */
     WL_TRACK_CPU_FREQUENCY = 2,    /* number: kHz; state: WL_STATE_ACTIVE, _IDLE or 0 for either */
-    WL_TRACK_HARDWARE_IDLE = 3,    /* name: "core", "module" or "package"; state: "C6" and so on */
+    WL_TRACK_HARDWARE_IDLE = 3,    /* name: "core", "package", ...; state: "C6" and so on */
     WL_TRACK_METER = 4,            /* amount: microjoules */
-    WL_TRACK_DEVICE = 5,           /* state: the runtime power state */
+    WL_TRACK_DEVICE = 5,           /* state: runtime power state; number: 1 if kept on */
     WL_TRACK_DEVICE_FREQUENCY = 6, /* number: kHz */
     WL_TRACK_TEMPERATURE = 7,      /* number: millikelvin */
-    WL_TRACK_THROTTLING = 8,       /* entries: times throttled; amount: time so, or unknown */
+    WL_TRACK_THROTTLING = 8,       /* entries: times; amount: time so; number: a cooler's step */
     WL_TRACK_WAKEUP_SOURCE = 9,    /* amount: time held; entries: times taken */
     WL_TRACK_BACKLIGHT = 10,       /* number: thousandths of full brightness */
     WL_TRACK_POWER_SUPPLY = 11,    /* state: "online", "Discharging" and so on; number: percent */
@@ -222,7 +222,7 @@ typedef struct {
 
 /* Part of what a track did during a span of time. A traced state fills its span exactly; polled
  * counters give one record for each state, all with the same span. Where a track has no span,
- * nothing is known. */
+ * nothing is known. Spans need not come in time order. */
 typedef struct {
     uint64_t time_ns;
     uint64_t duration_ns;

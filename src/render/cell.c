@@ -17,7 +17,7 @@ typedef struct {
 /* The first match wins: "per_s" is a rate, not a time. */
 static const unit units[] = {
     {"per_s", "/s", 1}, {"s", " s", 3}, {"ms", " ms", 2},   {"pct", "%", 1},
-    {"j", " J", 3},     {"w", " W", 2}, {"bytes", " B", 0},
+    {"j", " J", 3},     {"w", " W", 2}, {"bytes", " B", 0}, {"c", " C", 1},
 };
 
 static const unit *unit_of(const wl_column *column)
