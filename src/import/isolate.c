@@ -96,7 +96,8 @@ bool wl_run_isolated(bool (*work)(void *context, GError **error), void *context,
     outcome *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED)
         return fail_to_start(path, errno, error);
-    sigset_t signals = signals_to_await(), before;
+    sigset_t signals = signals_to_await();
+    sigset_t before;
     (void)signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, it would never come */
     sigprocmask(SIG_BLOCK, &signals, &before);
     pid_t child = fork();

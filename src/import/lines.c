@@ -15,6 +15,7 @@ enum {
 struct wl_lines {
     GIOChannel *channel;
     uint64_t number;
+    char separator;
     bool lacks_line_end;
     gsize at, end;
     char chunk[CHUNK_BYTES];
@@ -44,10 +45,12 @@ char *wl_head_as_text(wl_bytes head)
 wl_lines *wl_lines_new(int fd)
 {
     wl_lines *lines = g_new0(wl_lines, 1);
-    uint8_t mark[2];
-    bool is_wide = pread(fd, mark, sizeof mark, 0) == sizeof mark && is_utf16((wl_bytes){mark, 2});
+    ssize_t size = pread(fd, lines->chunk, CHUNK_BYTES, 0);
+    wl_bytes head = {(const uint8_t *)lines->chunk, (size_t)MAX(size, 0)};
+    bool has_only_cr = !memchr(head.data, '\n', head.size) && memchr(head.data, '\r', head.size);
+    lines->separator = has_only_cr ? '\r' : '\n';
     lines->channel = g_io_channel_unix_new(fd);
-    g_io_channel_set_encoding(lines->channel, is_wide ? "UTF-16" : NULL, NULL);
+    g_io_channel_set_encoding(lines->channel, is_utf16(head) ? "UTF-16" : NULL, NULL);
     g_io_channel_set_buffer_size(lines->channel, CHUNK_BYTES);
     return lines;
 }
@@ -75,7 +78,7 @@ char *wl_lines_next(wl_lines *lines, GError **error)
     const char *line_end = NULL;
     do {
         const char *start = lines->chunk + lines->at;
-        line_end = memchr(start, '\n', lines->end - lines->at);
+        line_end = memchr(start, lines->separator, lines->end - lines->at);
         size_t size = line_end ? (size_t)(line_end - start) : lines->end - lines->at;
         size_t kept = MIN(size, LINE_BYTES - 1 - length);
         memcpy(lines->line + length, start, kept);

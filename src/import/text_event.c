@@ -58,7 +58,8 @@ static unsigned take_number(unread *rest, uint64_t *value)
 
 static bool take_time(unread *rest, wl_text_event *parsed)
 {
-    uint64_t fraction = 0, seconds = 0;
+    uint64_t fraction = 0;
+    uint64_t seconds = 0;
     unsigned digits = take_number(rest, &fraction);
     parsed->counts_ticks = !take_char(rest, '.');
     if (!parsed->counts_ticks &&
@@ -97,7 +98,8 @@ static bool take_cpu_and_flags(unread *rest, wl_trace_event *event)
 
 static bool take_ids(unread *rest, wl_text_event *parsed)
 {
-    uint64_t tgid = 0, tid = 0;
+    uint64_t tgid = 0;
+    uint64_t tid = 0;
     take_blanks(rest);
     if (take_char(rest, ')')) {
         if (!take_number(rest, &tgid))

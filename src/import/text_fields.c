@@ -25,18 +25,16 @@ static bool read_number(const char *text, unsigned base, uint64_t *number)
     return end > text && (*end == ' ' || !*end) && !errno && (base != 10 || *number <= UINT32_MAX);
 }
 
-static bool read_field(const char *key, const char *value, wl_trace_event *event, size_t i)
+static bool read_field(const char *key, const char *value, uint64_t *number)
 {
     if (!value)
         return false;
     if (!g_str_has_suffix(key, "timer"))
-        return read_number(value, 10, &event->numbers[i]);
-    if (read_number(value, 16, &event->numbers[i]))
+        return read_number(value, 10, number);
+    if (read_number(value, 16, number))
         return true;
     /* The kernel hides addresses early in boot, so that timers cannot be told apart. */
-    event->numbers[i] = 0;
-    if (event->point->type == WL_TRACE_TIMER_START)
-        event->point = NULL;
+    *number = 0;
     return g_str_has_prefix(value, "(");
 }
 
@@ -50,13 +48,14 @@ static const char *cut_function(char *value)
 static bool read_keyed(char *fields, wl_trace_event *event)
 {
     const wl_tracepoint *point = event->point;
-    char *numbers[WL_TRACE_FIELDS] = {0}, *texts[WL_TRACE_FIELDS] = {0};
+    char *numbers[WL_TRACE_FIELDS] = {0};
+    char *texts[WL_TRACE_FIELDS] = {0};
     for (size_t i = 0; i < WL_TRACE_FIELDS; i++) {
         texts[i] = point->texts[i] ? find_value(fields, point->texts[i], false) : NULL;
         if (!point->numbers[i])
             continue;
         numbers[i] = find_value(fields, point->numbers[i], true);
-        if (!read_field(point->numbers[i], numbers[i], event, i))
+        if (!read_field(point->numbers[i], numbers[i], &event->numbers[i]))
             return false;
     }
     for (size_t i = 0; i < WL_TRACE_FIELDS; i++) {
@@ -114,6 +113,12 @@ bool wl_parse_event_fields(char *fields, wl_trace_event *event)
         return read_keyed(fields, event) || read_short_task(fields, event, 0);
     case WL_TRACE_IPI:
         read_reason(fields, event);
+        return true;
+    case WL_TRACE_TIMER_START:
+        if (!read_keyed(fields, event))
+            return false;
+        if (!event->numbers[0]) /* its owner would be blamed for every hidden timer */
+            event->point = NULL;
         return true;
     default:
         return read_keyed(fields, event);

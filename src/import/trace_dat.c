@@ -211,7 +211,8 @@ static bool was_read_whole(const reader *self, wl_dat_buffer *handle)
     if (!self->calls.get_cpu_file_size || !self->calls.page_size)
         return true;
     const buffer *from = g_hash_table_lookup(self->buffers, handle);
-    const stream *next = from->streams, *end = next + WL_TRACKER_MAX_CPUS;
+    const stream *next = from->streams;
+    const stream *end = next + WL_TRACKER_MAX_CPUS;
     uint64_t slack_bytes = 2 * (uint64_t)self->calls.page_size(handle);
     for (int i = 0; i < MIN(tep_get_cpus(self->tep), WL_TRACKER_MAX_CPUS); i++) {
         uint64_t size = self->calls.get_cpu_file_size(handle, i);

@@ -75,7 +75,8 @@ static void read_comment(const reader *self, const char *line)
     if (!entries)
         return;
     wl_trace_feed_set_cpus(self->feed, number_after(entries, "#P:"));
-    uint64_t kept = number_after(entries, ": "), written = number_after(entries, "/");
+    uint64_t kept = number_after(entries, ": ");
+    uint64_t written = number_after(entries, "/");
     if (written != WL_UNKNOWN && written > kept)
         wl_trace_feed_set_overwritten(self->feed, written - kept);
 }
