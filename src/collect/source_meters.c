@@ -10,7 +10,7 @@
 #define SHORTEST_POLL_NS (20 * WL_NS_PER_MS)
 #define LEAST_SUSPEND_NS (50 * WL_NS_PER_MS)
 #define LEAST_STUCK_NS WL_NS_PER_S /* some meters are only refreshed this often */
-#define PROBE_US 20000
+#define PROBE_NS (250 * WL_NS_PER_MS)
 #define MODEL_REMEDY "estimate joules with 'wattline report energy --power-model FILE'"
 
 typedef struct {
@@ -48,8 +48,10 @@ static const struct {
     [WL_METER_SUSPENDED] = {WL_NOTE_INFO, "meter-suspended",
                             "is left out for each interval in which the machine was suspended"},
     [WL_METER_STUCK] = {WL_NOTE_INFO, "meter-stuck",
-                        "stood still, so that time is left out. A virtual machine's counters never "
-                        "move, and a battery's gauge may need a longer run"},
+                        "stood still at the end of the run, so that time is left out"},
+    [WL_METER_DEAD] =
+        {WL_NOTE_INFO, "meter-absent",
+         "never moved, so it is left out; it is virtual, unused, or too coarse for so short a run"},
 };
 
 static uint64_t slept_ns(void)
@@ -63,8 +65,7 @@ static void note_trouble(metering *self, guint index, wl_meter_status status)
 {
     const wl_meter *meter = self->found->meters->pdata[index];
     meter_state *state = &self->states[index];
-    if (state->first_trouble &&
-        troubles[state->first_trouble].level >= troubles[status].level)
+    if (state->first_trouble && troubles[state->first_trouble].level >= troubles[status].level)
         return;
     state->first_trouble = status;
     wl_put_note(self->recording->sink, troubles[status].level, troubles[status].code,
@@ -84,9 +85,9 @@ static void write_interval(metering *self, guint index, wl_meter_interval interv
         return;
     }
     if (!state->track)
-        state->track = wl_registry_track(
-            recording->names,
-            &(wl_track_record){WL_TRACK_METER, meter->name, WL_UNKNOWN, meter->origin, meter->role});
+        state->track = wl_registry_track(recording->names,
+                                         &(wl_track_record){WL_TRACK_METER, meter->name, WL_UNKNOWN,
+                                                            meter->origin, meter->role});
     WL_PUT(recording->sink, SPAN,
            .span = {interval.start_ns, interval.duration_ns, state->track, 0, WL_UNKNOWN,
                     interval.energy_uj, WL_UNKNOWN});
@@ -129,7 +130,9 @@ static void tick(void *context, uint64_t now_ns, bool is_last)
             write_until(self, i, interval, is_last ? now_ns : read_ns);
         else if (status != WL_METER_WAITING)
             note_trouble(self, i, status);
-        else if (is_last && (!self->states[i].track || wl_meter_waiting_ns(meter) > LEAST_STUCK_NS))
+        else if (is_last && !self->states[i].track && !self->states[i].first_trouble)
+            note_trouble(self, i, WL_METER_DEAD);
+        else if (is_last && wl_meter_waiting_ns(meter) > LEAST_STUCK_NS)
             note_trouble(self, i, WL_METER_STUCK);
     }
 }
@@ -173,7 +176,7 @@ const wl_source wl_source_meters = {.name = "meters",
                                     .close = close_meters};
 
 /* Why a meter is of no use now, or NULL. Only RAPL's counters are sure to move within moments. */
-static const char *fault_of(const wl_meter *meter)
+static const char *fault_of(const wl_meter *meter, uint64_t deadline_ns)
 {
     wl_reading first = meter->read(meter);
     if (first.status == WL_METER_PLUGGED_IN)
@@ -182,8 +185,12 @@ static const char *fault_of(const wl_meter *meter)
         return first.status == WL_METER_ASLEEP ? NULL : "gives no usable reading";
     if (first.kind != WL_READING_COUNTER || !meter->never_rests)
         return NULL;
-    g_usleep(PROBE_US);
-    return meter->read(meter).value == first.value ? "never advances, as in a virtual machine" : NULL;
+    do {
+        g_usleep(5000);
+        if (meter->read(meter).value != first.value)
+            return NULL;
+    } while (wl_now_ns() < deadline_ns);
+    return "never advances, as in a virtual machine";
 }
 
 void wl_probe_meters(const wl_machine *machine, wl_finding *finding)
@@ -191,9 +198,10 @@ void wl_probe_meters(const wl_machine *machine, wl_finding *finding)
     g_autoptr(wl_meters) found = wl_meters_find(machine);
     g_autoptr(GString) working = g_string_new(NULL);
     g_autoptr(GString) faults = g_string_new(NULL);
+    uint64_t deadline_ns = wl_now_ns() + PROBE_NS;
     for (guint i = 0; i < found->meters->len; i++) {
         const wl_meter *meter = found->meters->pdata[i];
-        const char *fault = fault_of(meter);
+        const char *fault = fault_of(meter, deadline_ns);
         if (fault)
             g_string_append_printf(faults, "%s%s %s", faults->len ? "; " : "", meter->name, fault);
         else
@@ -205,9 +213,11 @@ void wl_probe_meters(const wl_machine *machine, wl_finding *finding)
         finding->reason = g_steal_pointer(&found->refusal);
         finding->remedy = g_steal_pointer(&found->remedy);
     } else if (!working->len) {
-        finding->reason = g_strdup(
-            faults->len ? faults->str : "there is no RAPL counter, battery, power rail or power sensor");
-        finding->remedy = g_strdup(strstr(faults->str, "external") ? "unplug the machine, or " MODEL_REMEDY
-                                                                   : MODEL_REMEDY);
+        finding->reason =
+            g_strdup(faults->len ? faults->str
+                                 : "there is no RAPL counter, battery, power rail or power sensor");
+        finding->remedy =
+            g_strdup(strstr(faults->str, "external") ? "unplug the machine, or " MODEL_REMEDY
+                                                     : MODEL_REMEDY);
     }
 }

@@ -12,8 +12,10 @@ typedef struct {
 
 /* Best first. Counters that follow the load closely come before a battery's slow gauge. */
 static const choice choices[] = {
-    {"platform", NULL, false, "the processor, the memory and what else the board's maker wired to it"},
-    {"package", "dram", false, "the processor and any memory that has a meter, but no other device"},
+    {"platform", NULL, false,
+     "the processor, the memory and what else the board's maker wired to it"},
+    {"package", "dram", false,
+     "the processor and any memory that has a meter, but no other device"},
     {"rail", NULL, false, "the parts of the device that those rails feed"},
     {"battery", NULL, false, "the whole machine"},
     {"sensor", NULL, true, "whatever that sensor is wired to"},
@@ -74,8 +76,8 @@ static GArray *take(wl_budget *budget, const choice *option)
     GArray *sum = largest ? g_array_ref(largest->slices) : wl_slices_new();
     for (guint i = 0; i < budget->meters->len; i++) {
         wl_budget_meter *meter = wl_budget_meter_at(budget, i);
-        bool has_role =
-            g_str_equal(meter->role, option->role) || g_strcmp0(meter->role, option->added_role) == 0;
+        bool has_role = g_str_equal(meter->role, option->role) ||
+                        g_strcmp0(meter->role, option->added_role) == 0;
         meter->is_in_total = meter == largest || (largest && has_role && !option->takes_largest);
         if (meter->is_in_total && meter != largest) {
             g_autoptr(GArray) before = sum;
@@ -129,7 +131,8 @@ static void add_estimate(wl_budget *budget, const wl_profile *profile, const wl_
     if (!slices->len)
         return;
     budget->is_estimated = !budget->slices->len;
-    wl_budget_meter meter = {budget->model->name, "model", "estimated", g_array_ref(slices),
+    wl_budget_meter meter = {budget->model->name,   "model",
+                             "estimated",           g_array_ref(slices),
                              wl_sum_slices(slices), budget->is_estimated};
     g_array_append_val(budget->meters, meter);
     if (budget->is_estimated) {
@@ -145,7 +148,8 @@ static void name_total(wl_budget *budget)
         if (!meter->is_in_total)
             continue;
         g_autofree char *before = budget->name;
-        budget->name = before ? g_strconcat(before, " + ", meter->name, NULL) : g_strdup(meter->name);
+        budget->name =
+            before ? g_strconcat(before, " + ", meter->name, NULL) : g_strdup(meter->name);
         budget->basis = meter->basis;
     }
 }

@@ -19,16 +19,18 @@ static void note_no_total(wl_report *report, const wl_budget *budget)
 static void note_model_gaps(wl_report *report, const wl_estimate *estimate)
 {
     if (estimate->unknown_frequency_s > LEAST_NOTED_S)
-        wl_report_add_note(report, true, "model-unknown-frequency",
-                           "The frequency is unknown for %.3g s of busy time, which is charged half "
-                           "way between the model's slowest and fastest. The estimate may be off "
-                           "by %.3g J either way; 'wattline report frequency' tells more.",
-                           estimate->unknown_frequency_s, estimate->doubt_j);
+        wl_report_add_note(
+            report, true, "model-unknown-frequency",
+            "The frequency is unknown for %.3g s of busy time, which is charged half "
+            "way between the model's slowest and fastest. The estimate may be off "
+            "by %.3g J either way; 'wattline report frequency' tells more.",
+            estimate->unknown_frequency_s, estimate->doubt_j);
     if (estimate->off_table_s > LEAST_NOTED_S)
-        wl_report_add_note(report, true, "model-off-table",
-                           "For %.3g s of busy time the frequency is outside the model's range, and "
-                           "the nearest value is used. Check that the model is this machine's.",
-                           estimate->off_table_s);
+        wl_report_add_note(
+            report, true, "model-off-table",
+            "For %.3g s of busy time the frequency is outside the model's range, and "
+            "the nearest value is used. Check that the model is this machine's.",
+            estimate->off_table_s);
     if (estimate->unknown_state_s > LEAST_NOTED_S)
         wl_report_add_note(report, true, "model-unknown-state",
                            "The estimate leaves out %.3g s of core time in which a CPU's state is "
@@ -45,25 +47,28 @@ static void note_model_gaps(wl_report *report, const wl_estimate *estimate)
                            "describe. Check that the model is this machine's.",
                            estimate->cpus_left_out);
     if (estimate->cpus_unseen)
-        wl_report_add_note(report, true, "model-unseen-cpus",
-                           "The estimate leaves out %u of the CPUs, whose states were not recorded.",
-                           estimate->cpus_unseen);
+        wl_report_add_note(
+            report, true, "model-unseen-cpus",
+            "The estimate leaves out %u of the CPUs, whose states were not recorded.",
+            estimate->cpus_unseen);
 }
 
 static void note_model(wl_report *report, const wl_budget *budget)
 {
     const wl_power_model *model = budget->model;
     if (!budget->estimate->slices->len) {
-        wl_report_add_note(report, true, "model-no-states",
-                           "The model '%s' gives no joules, because no CPU that it describes has "
-                           "recorded sleep states in this time. Record with '-a energy' or '-a sleep'.",
-                           model->name);
+        wl_report_add_note(
+            report, true, "model-no-states",
+            "The model '%s' gives no joules, because no CPU that it describes has "
+            "recorded sleep states in this time. Record with '-a energy' or '-a sleep'.",
+            model->name);
         return;
     }
     wl_report_add_note(report, false, "energy-estimated",
                        budget->is_estimated ? "All joules are estimated from '%s', not measured. %s"
                                             : "The row '%s' is estimated, and not in the total. %s",
-                       model->name, model->caveat ? model->caveat : "They are as good as its values.");
+                       model->name,
+                       model->caveat ? model->caveat : "They are as good as its values.");
     note_model_gaps(report, budget->estimate);
 }
 
@@ -75,10 +80,11 @@ static void note_split(wl_report *report, const wl_split *split)
                            "the first, for the whole run; the rest is shared by CPU time.",
                            split->idle_w, split->core_w);
     else if (split->method == WL_SPLIT_BY_TIME && split->knows_idle)
-        wl_report_add_note(report, false, "energy-by-time",
-                           "Energy is shared by core time, as if an idle core drew as much as a busy "
-                           "one, because this run does not show how power follows load. To tell "
-                           "them apart, record some idle seconds beside the work.");
+        wl_report_add_note(
+            report, false, "energy-by-time",
+            "Energy is shared by core time, as if an idle core drew as much as a busy "
+            "one, because this run does not show how power follows load. To tell "
+            "them apart, record some idle seconds beside the work.");
     else if (split->method == WL_SPLIT_BY_TIME)
         wl_report_add_note(report, false, "energy-by-time",
                            "Energy is shared by core time. No sleep states were recorded, so idle "

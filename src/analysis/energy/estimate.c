@@ -84,15 +84,17 @@ static const wl_power_point *end_point(const wl_cpu_group *group, bool is_top)
 }
 
 /* Fails for a span that tells nothing about power. */
-static bool describe(const sweep *self, const wl_event *span, const wl_cpu_group *group, edge *start)
+static bool describe(const sweep *self, const wl_event *span, const wl_cpu_group *group,
+                     edge *start)
 {
     const char *state = wl_profile_text(self->profile, span->label);
     bool is_busy = g_strcmp0(state, WL_STATE_ACTIVE) == 0;
     if (wl_track_at(self->profile, span->track)->kind == WL_TRACK_CPU_FREQUENCY) {
         start->what = is_busy ? BUSY_FREQUENCY : ANY_FREQUENCY;
         start->watts = (float)wl_busy_watts(group, span->detail);
-        start->is_off_table = group->points->len > 1 && (span->detail < end_point(group, false)->khz ||
-                                                         span->detail > end_point(group, true)->khz);
+        start->is_off_table =
+            group->points->len > 1 && (span->detail < end_point(group, false)->khz ||
+                                       span->detail > end_point(group, true)->khz);
         return span->detail != WL_NO_VALUE && (is_busy || !state);
     }
     double idle_w = wl_idle_watts(group, state);
@@ -111,7 +113,8 @@ static void add_edges(sweep *self, GArray *edges, const wl_event *span)
                   .share = (float)MIN((double)span->weight / (double)span->duration_ns, 1)};
     if (start.cpu == self->states->len)
         g_array_append_vals(self->states,
-                            &(cpu_state){.group = wl_power_model_group_of(self->model, span->cpu)}, 1);
+                            &(cpu_state){.group = wl_power_model_group_of(self->model, span->cpu)},
+                            1);
     cpu_state *cpu = state_at(self, start.cpu);
     cpu->has_state |= wl_track_at(self->profile, span->track)->kind == WL_TRACK_CPU_IDLE;
     if (cpu->group < 0 || !describe(self, span, group_at(self, cpu->group), &start))
@@ -140,8 +143,9 @@ static GArray *find_edges(sweep *self, const wl_query *query)
             span.start_ns = 0;
             span.duration_ns = profile->elapsed_ns - wl_query_suspended_ns(query, profile);
         }
-        if ((kind == WL_TRACK_CPU_IDLE || kind == WL_TRACK_CPU_FREQUENCY) && span.cpu != WL_NO_VALUE &&
-            span.weight != WL_UNKNOWN && span.start_ns <= profile->elapsed_ns) {
+        if ((kind == WL_TRACK_CPU_IDLE || kind == WL_TRACK_CPU_FREQUENCY) &&
+            span.cpu != WL_NO_VALUE && span.weight != WL_UNKNOWN &&
+            span.start_ns <= profile->elapsed_ns) {
             span.duration_ns = MIN(span.duration_ns, UINT64_MAX - span.start_ns);
             if (span.duration_ns && wl_query_clip(query, &span))
                 add_edges(self, edges, &span);

@@ -62,7 +62,8 @@ static guint position_of(const wl_cpu_group *group, uint32_t khz)
 bool wl_cpu_group_add_point(wl_cpu_group *group, wl_power_point point)
 {
     guint at = position_of(group, point.khz);
-    if (at < group->points->len && g_array_index(group->points, wl_power_point, at).khz == point.khz)
+    if (at < group->points->len &&
+        g_array_index(group->points, wl_power_point, at).khz == point.khz)
         return false;
     g_array_insert_val(group->points, at, point);
     return true;

@@ -58,7 +58,8 @@ static bool begin_item(profile_file *file, const char *written, GError **error)
     } else if (!g_str_equal(name, VOLTAGE_ITEM)) {
         return true; /* the screen, the radios and so on */
     }
-    if (!g_hash_table_insert(file->items, g_strdup(name), g_array_new(FALSE, FALSE, sizeof(double))))
+    if (!g_hash_table_insert(file->items, g_strdup(name),
+                             g_array_new(FALSE, FALSE, sizeof(double))))
         return wl_fail(error, WL_ERROR_FORMAT, "%s is given twice; remove one", name);
     file->name = g_steal_pointer(&name);
     return true;
@@ -137,7 +138,8 @@ static bool add_points(const profile_file *file, wl_cpu_group *group, const GArr
                    "the device's maker");
 }
 
-static bool add_cluster(const profile_file *file, wl_cpu_group *group, guint cluster, GError **error)
+static bool add_cluster(const profile_file *file, wl_cpu_group *group, guint cluster,
+                        GError **error)
 {
     const GArray *speeds = of_cluster(file, "core_speeds", cluster);
     const GArray *currents = of_cluster(file, "core_power", cluster);
@@ -159,9 +161,10 @@ static bool add_groups(const profile_file *file, wl_power_model *model, GError *
                           g_hash_table_lookup(file->items, "cpu.active"), error);
     model->awake_w = speeds ? 0 : watts_of(file, "cpu.active");
     if (!cores || !cores->len)
-        return wl_fail(error, WL_ERROR_FORMAT,
-                       "it has no cpu.clusters.cores; add that, and the speeds and currents of each "
-                       "cluster, or write a key file");
+        return wl_fail(
+            error, WL_ERROR_FORMAT,
+            "it has no cpu.clusters.cores; add that, and the speeds and currents of each "
+            "cluster, or write a key file");
     uint32_t first = 0;
     for (guint i = 0; i < cores->len; i++) {
         double count = g_array_index(cores, double, i);
@@ -187,9 +190,9 @@ static bool read_items(profile_file *file, const char *text, GError **error)
 
 wl_power_model *wl_parse_android_model(const char *name, const char *text, GError **error)
 {
-    g_auto(profile_file) file = {
-        .items = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
-        .text = g_string_new(NULL)};
+    g_auto(profile_file) file = {.items = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                                (GDestroyNotify)g_array_unref),
+                                 .text = g_string_new(NULL)};
     if (!read_items(&file, text, error))
         return NULL;
     const GArray *voltage = g_hash_table_lookup(file.items, VOLTAGE_ITEM);

@@ -68,7 +68,8 @@ static bool set_group_key(wl_cpu_group *group, const char *key, double watts, GE
             return false;
     } else if (!g_str_equal(key, "busy-w")) {
         g_autofree char *stem = g_strndup(key, strcspn(key, "."));
-        const plain_key *row = WL_FIND_ROW(group_keys, G_N_ELEMENTS(group_keys), "key", stem, error);
+        const plain_key *row =
+            WL_FIND_ROW(group_keys, G_N_ELEMENTS(group_keys), "key", stem, error);
         if (row && !g_str_equal(stem, key))
             return wl_fail(error, WL_ERROR_FORMAT, "%s takes nothing after its name", stem);
         return set_plain(group, row, watts);
@@ -99,8 +100,8 @@ static bool parse_cpus(const wl_power_model *model, wl_cpu_group *group, const c
         guint64 first = 0, last = 0;
         if (!ends[0] ||
             !g_ascii_string_to_unsigned(g_strstrip(ends[0]), 10, 0, G_MAXINT, &first, NULL) ||
-            !g_ascii_string_to_unsigned(g_strstrip(ends[ends[1] != NULL]), 10, first, G_MAXINT, &last,
-                                        NULL))
+            !g_ascii_string_to_unsigned(g_strstrip(ends[ends[1] != NULL]), 10, first, G_MAXINT,
+                                        &last, NULL))
             return wl_fail(error, WL_ERROR_FORMAT, "that is not a list of CPUs, such as 0-3,8");
         wl_cpu_range range = {(uint32_t)first, (uint32_t)last};
         if (overlaps(model, range))
@@ -137,9 +138,10 @@ static bool read_keys(wl_power_model *model, wl_cpu_group *group, GKeyFile *file
             g_strlcpy(key + strlen(IDLE_PREFIX), *written + strlen(IDLE_PREFIX),
                       strlen(key) - strlen(IDLE_PREFIX) + 1);
         if (group ? !set_group_key(group, key, watts, error)
-                  : !set_plain(model,
-                               WL_FIND_ROW(machine_keys, G_N_ELEMENTS(machine_keys), "key", key, error),
-                               watts))
+                  : !set_plain(
+                        model,
+                        WL_FIND_ROW(machine_keys, G_N_ELEMENTS(machine_keys), "key", key, error),
+                        watts))
             return false;
     }
     return true;

@@ -24,7 +24,8 @@ GArray *wl_add_slices(const GArray *first, const GArray *second)
     GArray *sum = wl_slices_new();
     for (guint i = 0, j = 0; i < first->len && j < second->len;) {
         const wl_slice *a = wl_slice_at(first, i), *b = wl_slice_at(second, j);
-        wl_slice both = {.start_ns = MAX(a->start_ns, b->start_ns), .end_ns = MIN(a->end_ns, b->end_ns)};
+        wl_slice both = {.start_ns = MAX(a->start_ns, b->start_ns),
+                         .end_ns = MIN(a->end_ns, b->end_ns)};
         if (both.start_ns < both.end_ns) {
             both.energy_uj = energy_in(a, &both) + energy_in(b, &both);
             g_array_append_val(sum, both);

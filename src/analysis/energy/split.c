@@ -99,7 +99,8 @@ static bool fit(const splitter *self)
         double time_ns = (double)wl_slice_ns(slice);
         if (time_ns < LEAST_FITTED_NS)
             continue;
-        double cores = busy_ns(&self->loads[i]) / time_ns, watts = slice->energy_uj * 1000 / time_ns;
+        double cores = busy_ns(&self->loads[i]) / time_ns,
+               watts = slice->energy_uj * 1000 / time_ns;
         count++;
         all += time_ns;
         known += (self->loads[i].active_ns + self->loads[i].idle_ns) / self->cpus;

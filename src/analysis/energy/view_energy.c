@@ -4,12 +4,9 @@
 #include "analysis/views.h"
 
 static const wl_column meter_columns[] = {
-    {.name = "meter", .type = WL_TYPE_TEXT},
-    {.name = "role", .type = WL_TYPE_TEXT},
-    {.name = "energy_j", .type = WL_TYPE_NUMBER},
-    {.name = "avg_w", .type = WL_TYPE_NUMBER},
-    {.name = "covered_s", .type = WL_TYPE_NUMBER},
-    {.name = "basis", .type = WL_TYPE_TEXT},
+    {.name = "meter", .type = WL_TYPE_TEXT},       {.name = "role", .type = WL_TYPE_TEXT},
+    {.name = "energy_j", .type = WL_TYPE_NUMBER},  {.name = "avg_w", .type = WL_TYPE_NUMBER},
+    {.name = "covered_s", .type = WL_TYPE_NUMBER}, {.name = "basis", .type = WL_TYPE_TEXT},
     {.name = "in_total", .type = WL_TYPE_FLAG},
 };
 
@@ -128,7 +125,8 @@ static void put_row(wl_table *table, const wl_key_list *keys, const wl_budget *b
 static void add_energy(wl_report *report, const wl_profile *profile, const wl_query *query,
                        const wl_budget *budget, const wl_split *split)
 {
-    g_autoptr(GPtrArray) groupings = g_ptr_array_new_with_free_func((GDestroyNotify)wl_grouping_free);
+    g_autoptr(GPtrArray) groupings =
+        g_ptr_array_new_with_free_func((GDestroyNotify)wl_grouping_free);
     for (int kind = 0; kind < WL_WORK_KINDS; kind++)
         g_ptr_array_add(groupings, group(profile, query, kind));
     const wl_key_list *keys = &((const wl_grouping *)groupings->pdata[0])->keys;

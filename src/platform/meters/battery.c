@@ -60,7 +60,8 @@ static wl_reading read_discharge(const wl_meter *meter)
         return (wl_reading){.kind = WL_READING_GAUGE, .value = -left, .unit_uj = UJ_PER_UWH};
     left = magnitude(meter, CHARGE);
     if (left && volts > 0)
-        return (wl_reading){.kind = WL_READING_GAUGE, .value = -left, .unit_uj = UJ_PER_UWH * volts};
+        return (wl_reading){
+            .kind = WL_READING_GAUGE, .value = -left, .unit_uj = UJ_PER_UWH * volts};
     return (wl_reading){.status = WL_METER_GARBAGE};
 }
 
@@ -70,7 +71,8 @@ static wl_reading read_battery(const wl_meter *meter)
     if (!wl_reread_text(meter->files[STATUS], status, sizeof status))
         return (wl_reading){.status = WL_METER_GONE};
     /* With a weak charger, a battery discharges, but gives only a part of the power. */
-    if (g_str_equal(status, "Charging") || other_supply_is(meter, "1") || other_supply_is(meter, "2"))
+    if (g_str_equal(status, "Charging") || other_supply_is(meter, "1") ||
+        other_supply_is(meter, "2"))
         return (wl_reading){.status = WL_METER_PLUGGED_IN};
     if (g_str_equal(status, "Discharging"))
         return read_discharge(meter);
@@ -93,8 +95,8 @@ static bool is_battery(const char *root, const char *supply)
 static bool is_charger(const char *root, const char *supply)
 {
     g_autofree char *type = wl_sysfs_text(root, SUPPLIES "/%s/type", supply);
-    return type &&
-           (g_str_equal(type, "Mains") || g_str_equal(type, "Wireless") || g_str_has_prefix(type, "USB"));
+    return type && (g_str_equal(type, "Mains") || g_str_equal(type, "Wireless") ||
+                    g_str_has_prefix(type, "USB"));
 }
 
 static void watch_supply(wl_meters *found, wl_meter *meter, const char *supply)

@@ -18,7 +18,8 @@ static wl_reading read_input(const wl_meter *meter, wl_reading_kind kind)
     /* Reading a sensor would wake its device. */
     bool is_asleep = wl_reread_text(meter->files[RUNTIME_STATUS], status, sizeof status) &&
                      g_str_has_prefix(status, "suspend");
-    reading.status = is_asleep ? WL_METER_ASLEEP : wl_reread_int(meter->files[INPUT], &reading.value);
+    reading.status =
+        is_asleep ? WL_METER_ASLEEP : wl_reread_int(meter->files[INPUT], &reading.value);
     return reading;
 }
 

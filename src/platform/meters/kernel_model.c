@@ -39,7 +39,8 @@ static bool append_domain(GString *text, const char *root, const char *domain, c
             return false;
         if (!exponent)
             exponent = power >= LEAST_TOP_UW ? -6 : -3;
-        g_string_append_printf(text, "busy-w.%" PRId64 "khz = %" PRId64 "e%d\n", khz, power, exponent);
+        g_string_append_printf(text, "busy-w.%" PRId64 "khz = %" PRId64 "e%d\n", khz, power,
+                               exponent);
     }
     return exponent != 0;
 }

@@ -17,6 +17,7 @@ typedef enum {
     WL_METER_PLUGGED_IN,
     WL_METER_SUSPENDED,
     WL_METER_STUCK,
+    WL_METER_DEAD,
     WL_METER_STATUS_COUNT,
 } wl_meter_status;
 
@@ -47,7 +48,7 @@ struct wl_meter {
     wl_reading (*read)(const wl_meter *meter);
     int files[WL_METER_FILES]; /* descriptors or -1; `read` knows which is which */
     GArray *more_files;        /* likewise */
-    void *shared; /* with other meters; may be NULL */
+    void *shared;              /* with other meters; may be NULL */
     GDestroyNotify release_shared;
     double unit_uj;
     int64_t range;        /* where a counter wraps; 0 if it does not */

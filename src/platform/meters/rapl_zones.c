@@ -37,10 +37,9 @@ static bool is_amd(const char *root)
 static char *full_name(const char *root, const char *zone, const char *name)
 {
     const char *last = strrchr(zone, ':');
-    g_autofree char *parent =
-        last == strchr(zone, ':')
-            ? NULL
-            : wl_sysfs_text(root, POWERCAP "/%.*s/name", (int)(last - zone), zone);
+    g_autofree char *parent = last == strchr(zone, ':') ? NULL
+                                                        : wl_sysfs_text(root, POWERCAP "/%.*s/name",
+                                                                        (int)(last - zone), zone);
     return parent ? g_strconcat(parent, "/", name, NULL) : g_strdup(name);
 }
 
@@ -70,8 +69,9 @@ static void add_zone(wl_meters *found, const char *zone)
     while (!g_str_has_prefix(name, kind->prefix))
         kind++;
     bool is_one_core = g_str_equal(kind->role, "cores") && is_amd(root);
-    wl_meter *meter = wl_meter_new(full_name(root, zone, name), is_one_core ? "one-core" : kind->role,
-                                   g_strconcat(folder, "/energy_uj", NULL), read_zone);
+    wl_meter *meter =
+        wl_meter_new(full_name(root, zone, name), is_one_core ? "one-core" : kind->role,
+                     g_strconcat(folder, "/energy_uj", NULL), read_zone);
     meter->files[0] = fd;
     meter->never_rests = kind->never_rests;
     wl_sysfs_int(&meter->range, root, "%s/max_energy_range_uj", folder);
