@@ -55,6 +55,7 @@ typedef struct {
     GHashTable *strings; /* by address */
     struct tep_record *record;
     uint64_t records, undecodable, duplicates;
+    bool counts_ticks;
     GError *error;
 } reader;
 
@@ -75,6 +76,14 @@ static bool fail_damaged(const reader *self, GError **error)
                    self->job->path);
 }
 
+/* `trace-cmd extract` can name the wrong clock, but it also saves the kernel's statistics, whose
+ * times have a fraction only if the clock counts nanoseconds. */
+static bool statistics_count_ticks(const reader *self, wl_dat_buffer *top)
+{
+    const char *text = self->calls.get_cpustats ? self->calls.get_cpustats(top) : NULL;
+    return text && g_regex_match_simple("now ts: *[0-9]+\n", text, G_REGEX_RAW, 0);
+}
+
 static bool read_clock(reader *self, buffer *from)
 {
     const char *name =
@@ -84,6 +93,10 @@ static bool read_clock(reader *self, buffer *from)
     while (name && i < G_N_ELEMENTS(clocks) && strcmp(clocks[i].name, name) != 0)
         i++;
     from->tick_ns = i < G_N_ELEMENTS(clocks) ? clocks[i].tick_ns : 1;
+    if (self->counts_ticks && from->tick_ns == 1 && g_strcmp0(name, "tsc2nsec") != 0) {
+        from->tick_ns = 0;
+        name = "counter, uptime or x86-tsc";
+    }
     if (!from->tick_ns)
         return wl_fail(&self->error, WL_ERROR_FORMAT,
                        "%s was recorded with the %s clock, whose ticks have no known length; "
@@ -286,6 +299,7 @@ static bool read_dat(const wl_import_job *job, GError **error)
     self.tep = self.calls.get_tep(handles[0]);
     self.feed = wl_trace_feed_new(job);
     wl_trace_feed_set_cpus(self.feed, (uint64_t)tep_get_cpus(self.tep));
+    self.counts_ticks = statistics_count_ticks(&self, handles[0]);
     describe_machine(&self, handles[0]);
     int status = self.calls.iterate_events_multi(handles, (int)opened->len, visit, &self);
     if (self.error) {

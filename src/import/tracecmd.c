@@ -19,6 +19,7 @@ bool wl_tracecmd_load(wl_tracecmd *calls, GError **error)
                        dlerror());
     LOAD(get_trace_clock);
     LOAD(get_uname);
+    LOAD(get_cpustats);
     LOAD(page_size);
     LOAD(get_cpu_file_size);
     return true;

@@ -26,6 +26,7 @@ typedef struct {
     /* These are exported but not promised, and may be NULL. */
     const char *(*get_trace_clock)(wl_dat_buffer *buffer);
     const char *(*get_uname)(wl_dat_buffer *buffer);
+    const char *(*get_cpustats)(wl_dat_buffer *buffer);
     int (*page_size)(wl_dat_buffer *buffer);
     unsigned long long (*get_cpu_file_size)(wl_dat_buffer *buffer, int cpu);
 } wl_tracecmd;

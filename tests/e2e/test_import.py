@@ -363,7 +363,12 @@ def layout(fields: Sequence[tuple[str, int]], offset: int = 0) -> str:
 
 
 def dat_file(
-    *pages: Sequence[Event], word: int = 8, order: str = "<", clock: str = "local", lost: int = 0
+    *pages: Sequence[Event],
+    word: int = 8,
+    order: str = "<",
+    clock: str = "local",
+    lost: int = 0,
+    now: str = "101.000000",
 ) -> bytes:
     """A format 6 file of one CPU; see trace-cmd.dat.v6(5). `lost` comes before the last page."""
     long = "Q" if word == 8 else "I"
@@ -393,7 +398,8 @@ def dat_file(
         head += sized("Q", f"name: {name}\nID: {number}\nformat:\n{formats}\nprint fmt: {text}\n")
     head += sized("I", f"{FUNCTION:x} t poll_fn\n{STRING:x} t next_fn\n")
     head += sized("I", f'0x{STRING:x} : "Function call interrupts"\n') + sized("Q", "1 init\n")
-    head += pack("I", 1) + b"options  \0" + pack("HIH", 4, 0, 0) + b"flyrecord\0"
+    head += pack("I", 1) + b"options  \0" + pack("H", 2) + sized("I", f"now ts: {now}\n\0")
+    head += pack("HIH", 4, 0, 0) + b"flyrecord\0"
     head += pack("QQ", 4096, 4096 * len(pages)) + sized("Q", f"[{clock}] other\n")
 
     data, now_ns = head.ljust(4096, b"\0"), 10**11
@@ -462,6 +468,7 @@ BAD_FILES = {
     "page": (b"<html><body>hello</body></html>\n", "no systrace events"),
     "ticks": (b"<idle>-0 [000] d..2 123456789: cpu_idle: state=1 cpu_id=0\n", "not in seconds"),
     "tsc": (dat_file(BINARY_NAPS, clock="x86-tsc"), "x86-tsc"),
+    "misnamed-tsc": (dat_file(BINARY_NAPS, now="101000000000"), "x86-tsc"),
     "cut-head": (dat_file(BINARY_NAPS)[:300], "cut off"),
     "cut-data": (dat_file(BINARY_NAPS)[:4150], "cut off"),
 }
