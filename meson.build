@@ -19,13 +19,34 @@ add_project_arguments(
   language: 'c',
 )
 
-glib = dependency('glib-2.0', version: '>=2.74', include_type: 'system')
-libelf = dependency('libelf')
-libdw = dependency('libdw')
-zstd = dependency('libzstd')
-traceevent = dependency('libtraceevent', include_type: 'system')
-jansson = dependency('jansson')
+# Meson would name each shared library by its path. With -lNAME, one set of objects links into both
+# the dynamic wattline and the static wattline-collect.
+libraries = {
+  'glib': ['glib-2.0', 'glib-2.0', '>=2.74'],
+  'libelf': ['libelf', 'elf', []],
+  'libdw': ['libdw', 'dw', []],
+  'zstd': ['libzstd', 'zstd', []],
+  'lzma': ['liblzma', 'lzma', []],
+  'traceevent': ['libtraceevent', 'traceevent', []],
+  'jansson': ['jansson', 'jansson', []],
+  'expat': ['expat', 'expat', []],
+}
+library_folders = []
+foreach variable, row : libraries
+  package = dependency(row[0], version: row[2], include_type: 'system')
+  folder = package.get_variable(pkgconfig: 'libdir')
+  library_folders += folder
+  set_variable(
+    variable,
+    declare_dependency(
+      dependencies: package.partial_dependency(compile_args: true),
+      link_args: ['-L' + folder, '-l' + row[1]],
+    ),
+  )
+endforeach
 
 subdir('src')
 subdir('bin')
-subdir('tests/unit')
+if not get_option('collector_only')
+  subdir('tests/unit')
+endif

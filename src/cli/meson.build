@@ -1,15 +1,20 @@
 cli_sources = files(
   'command.c',
   'doctor.c',
-  'import.c',
   'interrupts.c',
   'list.c',
-  'main.c',
   'model_file.c',
+  'program.c',
   'record.c',
   'record_options.c',
-  'report.c',
   'results.c',
   'shared_options.c',
   'status_line.c',
+)
+host_cli_sources = files('import.c', 'main.c', 'report.c')
+collector_cli_sources = files('collector_main.c')
+
+cli = declare_dependency(
+  link_with: static_library('cli', cli_sources, dependencies: [collect, render, expat]),
+  dependencies: [collect, render, expat],
 )

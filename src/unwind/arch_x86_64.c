@@ -28,7 +28,6 @@ const wl_arch wl_host_arch = {
     .frame_pointer = RBP,
     .kept = {RBP, RBX, R12, R13, R14, R15},
     .call_pushes = true,
-    .address_mask = UINT64_MAX,
 };
 
 void wl_arch_read_registers(wl_cursor *sample, wl_registers *registers)
@@ -40,6 +39,11 @@ void wl_arch_read_registers(wl_cursor *sample, wl_registers *registers)
         registers->values[number] = wl_cursor_u64(sample);
     registers->pc = registers->values[RIP];
     registers->known = (1U << REGISTER_COUNT) - 1;
+}
+
+uint64_t wl_arch_strip_signature(uint64_t return_address)
+{
+    return return_address;
 }
 
 /* The length of the instruction "FF /2" that starts with these ModRM and SIB bytes. */

@@ -7,7 +7,6 @@
 #include "unwind/expression.h"
 
 enum {
-    WORD_BYTES = 8,
     /* How far code without rules may lie past an entry point and still count as part of it. */
     STUB_BYTES = 128,
 };
@@ -81,23 +80,55 @@ static bool is_in_entry_stub(wl_cfi *cfi, uint64_t address)
     return true;
 }
 
-typedef struct {
-    Dwarf_Op storage[3];
-    Dwarf_Op *ops; /* with a count of 0: NULL for "same value", else "undefined" */
-    size_t count;
-} register_rule;
-
-static bool get_register_rule(Dwarf_Frame *frame, int number, register_rule *rule)
+/* Leaves out the first `skipped_bytes` of .plt. */
+static bool is_in_plt(const wl_cfi *cfi, uint64_t address, uint64_t skipped_bytes)
 {
-    return dwarf_frame_register(frame, number, rule->storage, &rule->ops, &rule->count) == 0;
+    static const char *const names[] = {".plt", ".plt.sec", ".plt.got", ".iplt"};
+    GElf_Shdr header;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (wl_elf_file_section(cfi->file, names[i], &header) &&
+            address - header.sh_addr < header.sh_size)
+            return i > 0 || address - header.sh_addr >= skipped_bytes;
+    return false;
+}
+
+/* arm64's vdso has no rules for this code, or, in older kernels, rules that lose the interrupted
+ * function. `offset` is in one of the two instructions, or just before them for a handler's caller,
+ * or, if `has_no_rules`, just after them, where a thread is while the kernel serves the call. */
+static bool is_signal_return(const wl_cfi *cfi, uint64_t offset, bool has_no_rules)
+{
+    enum {
+        INSTRUCTION_BYTES = 4
+    };
+    if (!wl_host_arch.signal_return_code)
+        return false;
+    bool is_caller = offset % INSTRUCTION_BYTES != 0;
+    uint64_t start = offset + is_caller, code = 0;
+    for (int tries = is_caller ? 1 : 2 + has_no_rules; tries > 0; tries--) {
+        if (wl_elf_file_read(cfi->file, start, &code, sizeof code) &&
+            code == wl_host_arch.signal_return_code)
+            return true;
+        start -= INSTRUCTION_BYTES;
+    }
+    return false;
+}
+
+static wl_rule rule_for_bare_code(wl_cfi *cfi, uint64_t address)
+{
+    /* arm64's linkers give stubs no rules, and a guess would fail for one reached by a tail call.
+     */
+    if (!wl_host_arch.call_pushes && is_in_plt(cfi, address, wl_host_arch.plt_header_bytes))
+        return (wl_rule){.kind = WL_RULE_OFFSETS, .cfa_register = wl_host_arch.stack_pointer};
+    return (wl_rule){.kind = is_in_entry_stub(cfi, address) ? WL_RULE_ENTRY : WL_RULE_NONE};
 }
 
 /* A register with no location counts as unchanged: libdw 0.188 lists rax in place of rbx among
- * x86-64's callee-saved registers, so its "undefined" cannot be trusted for them. */
+ * x86-64's callee-saved registers (x86_64_abi_cfi), so its "undefined" cannot be trusted for them.
+ */
 static bool pack_slot(Dwarf_Frame *frame, int number, int16_t *slot)
 {
-    register_rule rule;
-    if (!get_register_rule(frame, number, &rule))
+    wl_register_rule rule;
+    if (!wl_register_rule_get(frame, number, &rule))
         return false;
     if (rule.count == 0)
         return true;
@@ -105,8 +136,8 @@ static bool pack_slot(Dwarf_Frame *frame, int number, int16_t *slot)
         rule.ops[1].atom != DW_OP_plus_uconst)
         return false;
     int64_t offset = (int64_t)rule.ops[1].number;
-    *slot = (int16_t)(offset / WORD_BYTES);
-    return (int64_t)*slot * WORD_BYTES == offset;
+    *slot = (int16_t)(offset / WL_WORD_BYTES);
+    return (int64_t)*slot * WL_WORD_BYTES == offset;
 }
 
 static bool pack(Dwarf_Frame *frame, int return_column, wl_rule *rule)
@@ -125,8 +156,8 @@ static bool pack(Dwarf_Frame *frame, int return_column, wl_rule *rule)
         if (!pack_slot(frame, wl_host_arch.kept[i], &rule->kept_slots[i]))
             return false;
     /* longjmp and its kin give the stack pointer a rule of its own. */
-    register_rule stack_pointer;
-    if (!get_register_rule(frame, wl_host_arch.stack_pointer, &stack_pointer) ||
+    wl_register_rule stack_pointer;
+    if (!wl_register_rule_get(frame, wl_host_arch.stack_pointer, &stack_pointer) ||
         (stack_pointer.count > 0 &&
          (stack_pointer.count != 2 || stack_pointer.ops[1].atom != DW_OP_stack_value)))
         return false;
@@ -141,13 +172,15 @@ wl_rule wl_cfi_rule(wl_cfi *cfi, uint64_t offset)
     if (!wl_elf_file_address_of(cfi->file, offset, &address))
         return (wl_rule){.kind = WL_RULE_NONE};
     g_autofree Dwarf_Frame *frame = frame_at(cfi, address);
+    if (is_signal_return(cfi, offset, !frame))
+        return (wl_rule){.kind = WL_RULE_SIGRETURN};
     if (!frame)
-        return (wl_rule){.kind = is_in_entry_stub(cfi, address) ? WL_RULE_ENTRY : WL_RULE_NONE};
+        return rule_for_bare_code(cfi, address);
 
     bool is_signal = false;
     int return_column = dwarf_frame_info(frame, NULL, NULL, &is_signal);
-    register_rule return_rule;
-    if (return_column < 0 || !get_register_rule(frame, return_column, &return_rule))
+    wl_register_rule return_rule;
+    if (return_column < 0 || !wl_register_rule_get(frame, return_column, &return_rule))
         return (wl_rule){.kind = WL_RULE_NONE};
     if (return_rule.count == 0 && return_rule.ops)
         return (wl_rule){.kind = WL_RULE_ENTRY};
@@ -158,89 +191,6 @@ wl_rule wl_cfi_rule(wl_cfi *cfi, uint64_t offset)
     g_ptr_array_add(cfi->general_rules, frame);
     return (wl_rule){.kind = is_signal ? WL_RULE_SIGNAL : WL_RULE_GENERAL,
                      .general = g_steal_pointer(&frame)};
-}
-
-static wl_walk_status apply_offsets(const wl_rule *rule, wl_registers *registers,
-                                    const wl_stack_copy *stack)
-{
-    uint64_t cfa = 0;
-    if (!wl_register_get(registers, rule->cfa_register, &cfa))
-        return WL_WALK_BAD_FRAME;
-    cfa += (uint64_t)rule->cfa_offset;
-    if (rule->return_slot == 0) {
-        if (!wl_register_get(registers, wl_host_arch.link_register, &registers->pc))
-            return WL_WALK_BAD_FRAME;
-    } else if (!wl_stack_read(stack, cfa + (uint64_t)rule->return_slot * WORD_BYTES,
-                              &registers->pc)) {
-        return WL_WALK_PAST_COPY;
-    }
-    uint32_t still_known = 0;
-    for (size_t i = 0; i < WL_KEPT_REGISTERS; i++) {
-        still_known |= 1U << wl_host_arch.kept[i];
-        if (rule->kept_slots[i])
-            wl_register_restore(registers, wl_host_arch.kept[i], stack,
-                                cfa + (uint64_t)rule->kept_slots[i] * WORD_BYTES);
-    }
-    registers->known &= still_known;
-    wl_register_set(registers, wl_host_arch.stack_pointer, cfa);
-    return WL_WALK_CONTINUES;
-}
-
-static void restore_general(Dwarf_Frame *frame, unsigned number, const wl_expression_input *input,
-                            wl_registers *caller)
-{
-    register_rule rule;
-    wl_expression_result result;
-    bool has_rule = get_register_rule(frame, (int)number, &rule);
-    if (has_rule && rule.count == 0)
-        return;
-    if (!has_rule ||
-        wl_expression_evaluate(rule.ops, rule.count, input, &result) != WL_WALK_CONTINUES)
-        wl_register_forget(caller, number);
-    else if (result.is_value)
-        wl_register_set(caller, number, result.number);
-    else
-        wl_register_restore(caller, number, input->stack, result.number);
-}
-
-static wl_walk_status apply_general(Dwarf_Frame *frame, wl_registers *registers,
-                                    const wl_stack_copy *stack)
-{
-    const wl_registers callee = *registers;
-    wl_expression_input input = {.registers = &callee, .stack = stack};
-    Dwarf_Op *ops = NULL;
-    size_t count = 0;
-    if (dwarf_frame_cfa(frame, &ops, &count) != 0 || count == 0)
-        return WL_WALK_NO_RULES;
-    wl_expression_result cfa;
-    wl_walk_status status = wl_expression_evaluate(ops, count, &input, &cfa);
-    if (status != WL_WALK_CONTINUES)
-        return status;
-    input.cfa = cfa.number;
-    wl_register_set(registers, wl_host_arch.stack_pointer, cfa.number);
-    for (unsigned number = 0; number < wl_host_arch.register_count; number++)
-        restore_general(frame, number, &input, registers);
-    int return_column = dwarf_frame_info(frame, NULL, NULL, NULL);
-    return wl_register_get(registers, (uint64_t)return_column, &registers->pc) ? WL_WALK_CONTINUES
-                                                                               : WL_WALK_PAST_COPY;
-}
-
-wl_walk_status wl_rule_apply(const wl_rule *rule, wl_registers *registers,
-                             const wl_stack_copy *stack)
-{
-    return rule->kind == WL_RULE_OFFSETS ? apply_offsets(rule, registers, stack)
-                                         : apply_general(rule->general, registers, stack);
-}
-
-static bool is_in_plt(const wl_cfi *cfi, uint64_t address)
-{
-    static const char *const names[] = {".plt", ".plt.sec", ".plt.got"};
-    GElf_Shdr header;
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        if (wl_elf_file_section(cfi->file, names[i], &header) &&
-            address - header.sh_addr < header.sh_size)
-            return true;
-    return false;
 }
 
 bool wl_cfi_may_return_to(wl_cfi *cfi, uint64_t offset, int64_t callee_distance)
@@ -258,6 +208,6 @@ bool wl_cfi_may_return_to(wl_cfi *cfi, uint64_t offset, int64_t callee_distance)
      * stale word. glibc's clone is no such function: its rules just end before its system call. */
     uint64_t target_offset = 0;
     return wl_elf_file_offset_of(cfi->file, target, &target_offset) &&
-           (address + (uint64_t)callee_distance - target < STUB_BYTES || is_in_plt(cfi, target) ||
-            !has_rules(cfi, target));
+           (address + (uint64_t)callee_distance - target < STUB_BYTES ||
+            is_in_plt(cfi, target, 0) || !has_rules(cfi, target));
 }

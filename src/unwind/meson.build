@@ -4,6 +4,7 @@ unwind = declare_dependency(
     'arch_@0@.c'.format(host_machine.cpu_family()),
     'cfi.c',
     'expression.c',
+    'rule.c',
     'unwinder.c',
     dependencies: platform,
   ),
