@@ -115,8 +115,9 @@ def test_a_key_file(trace: Result) -> None:
         b"\xef\xbb\xbf" + KEYS.replace("\n", "\r\n").encode(),
         KEYS.upper().replace("-W", "_W"),
         KEYS.replace("= 3", "= 3  # turbo"),
+        KEYS.replace(" = ", "\u00a0=\u00a0"),
     ],
-    ids=["bom-crlf", "upper-case", "comment"],
+    ids=["bom-crlf", "upper-case", "comment", "no-break-space"],
 )
 def test_a_key_file_as_people_save_it(trace: Result, model: str | bytes) -> None:
     assert estimate(trace, model).total_j == approx(KEYS_J)

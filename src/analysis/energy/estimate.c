@@ -127,7 +127,8 @@ static void add_edges(sweep *self, GArray *edges, const wl_event *span)
 
 static int earliest_first(const void *left, const void *right)
 {
-    const edge *a = left, *b = right;
+    const edge *a = left;
+    const edge *b = right;
     return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
 }
 
@@ -177,7 +178,8 @@ static double busy_watts(const sweep *self, const cpu_state *cpu, double busy_s)
         return frequency->watts / frequency->share;
     }
     const wl_cpu_group *group = group_at(self, cpu->group);
-    double least_w = end_point(group, false)->watts, most_w = end_point(group, true)->watts;
+    double least_w = end_point(group, false)->watts;
+    double most_w = end_point(group, true)->watts;
     if (group->points->len > 1)
         self->result->unknown_frequency_s += busy_s;
     self->result->doubt_j += busy_s * fabs(most_w - least_w) / 2;

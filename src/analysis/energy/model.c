@@ -75,7 +75,7 @@ bool wl_parse_amount(const char *text, const char *what, double *amount, GError 
     *amount = g_ascii_strtod(text, &end);
     if (end != text && end[strspn(end, " \t\n")] == '\0' && *amount >= 0 && *amount <= MOST_AMOUNT)
         return true;
-    g_autofree char *shown = g_strescape(text, NULL);
+    g_autofree char *shown = g_strstrip(g_strdelimit(g_strdup(text), "\n\t", ' '));
     return wl_fail(error, WL_ERROR_FORMAT,
                    "%s is '%s'; write a number that is not negative, with a decimal point and no "
                    "unit, as in 0.25",
@@ -100,7 +100,8 @@ int wl_power_model_group_of(const wl_power_model *model, uint32_t cpu)
 
 double wl_busy_watts(const wl_cpu_group *group, uint32_t khz)
 {
-    guint at = position_of(group, khz), count = group->points->len;
+    guint at = position_of(group, khz);
+    guint count = group->points->len;
     const wl_power_point *above = &g_array_index(group->points, wl_power_point, MIN(at, count - 1));
     if (at == 0 || at == count)
         return above->watts;

@@ -97,7 +97,8 @@ static bool parse_cpus(const wl_power_model *model, wl_cpu_group *group, const c
     g_auto(GStrv) words = g_strsplit(list, ",", -1);
     for (char **word = words; *word; word++) {
         g_auto(GStrv) ends = g_strsplit(*word, "-", 2);
-        guint64 first = 0, last = 0;
+        guint64 first = 0;
+        guint64 last = 0;
         if (!ends[0] ||
             !g_ascii_string_to_unsigned(g_strstrip(ends[0]), 10, 0, G_MAXINT, &first, NULL) ||
             !g_ascii_string_to_unsigned(g_strstrip(ends[ends[1] != NULL]), 10, first, G_MAXINT,

@@ -23,7 +23,8 @@ GArray *wl_add_slices(const GArray *first, const GArray *second)
 {
     GArray *sum = wl_slices_new();
     for (guint i = 0, j = 0; i < first->len && j < second->len;) {
-        const wl_slice *a = wl_slice_at(first, i), *b = wl_slice_at(second, j);
+        const wl_slice *a = wl_slice_at(first, i);
+        const wl_slice *b = wl_slice_at(second, j);
         wl_slice both = {.start_ns = MAX(a->start_ns, b->start_ns),
                          .end_ns = MIN(a->end_ns, b->end_ns)};
         if (both.start_ns < both.end_ns) {
@@ -38,7 +39,8 @@ GArray *wl_add_slices(const GArray *first, const GArray *second)
 
 wl_overlap wl_overlaps(const GArray *slices, const wl_event *event)
 {
-    guint low = 0, high = slices->len;
+    guint low = 0;
+    guint high = slices->len;
     while (low < high) {
         guint middle = low + (high - low) / 2;
         if (wl_slice_at(slices, middle)->end_ns <= event->start_ns)

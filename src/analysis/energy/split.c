@@ -78,7 +78,8 @@ static void add_states(splitter *self)
 
 static double count_cpus(const wl_profile *profile)
 {
-    uint64_t cpus = wl_profile_stat(profile, WL_STAT_CPUS), tracks = 0;
+    uint64_t cpus = wl_profile_stat(profile, WL_STAT_CPUS);
+    uint64_t tracks = 0;
     for (guint i = 1; i < profile->tracks->len; i++)
         tracks += wl_track_at(profile, i)->kind == WL_TRACK_CPU_IDLE;
     return (double)MAX(cpus == WL_UNKNOWN ? tracks : cpus, 1);
@@ -92,15 +93,21 @@ static double busy_ns(const slice_load *load)
 /* Least squares, with each slice weighted by its length. */
 static bool fit(const splitter *self)
 {
-    double all = 0, known = 0, x = 0, y = 0, xx = 0, xy = 0, yy = 0;
+    double all = 0;
+    double known = 0;
+    double x = 0;
+    double y = 0;
+    double xx = 0;
+    double xy = 0;
+    double yy = 0;
     guint count = 0;
     for (guint i = 0; i < self->budget->slices->len; i++) {
         const wl_slice *slice = wl_slice_at(self->budget->slices, i);
         double time_ns = (double)wl_slice_ns(slice);
         if (time_ns < LEAST_FITTED_NS)
             continue;
-        double cores = busy_ns(&self->loads[i]) / time_ns,
-               watts = slice->energy_uj * 1000 / time_ns;
+        double cores = busy_ns(&self->loads[i]) / time_ns;
+        double watts = slice->energy_uj * 1000 / time_ns;
         count++;
         all += time_ns;
         known += (self->loads[i].active_ns + self->loads[i].idle_ns) / self->cpus;
@@ -114,7 +121,9 @@ static bool fit(const splitter *self)
         return false;
     x /= all;
     y /= all;
-    double of_cores = xx / all - x * x, of_watts = yy / all - y * y, of_both = xy / all - x * y;
+    double of_cores = xx / all - x * x;
+    double of_watts = yy / all - y * y;
+    double of_both = xy / all - x * y;
     if (of_cores < LEAST_SPREAD_CORES * LEAST_SPREAD_CORES || of_both <= 0 || of_watts <= 0 ||
         of_both * of_both < LEAST_EXPLAINED * of_cores * of_watts)
         return false;
@@ -131,7 +140,8 @@ typedef struct {
 static slice_parts divide(const splitter *self, const wl_slice *slice, const slice_load *load)
 {
     const wl_split *result = self->result;
-    double energy_nj = slice->energy_uj * 1000, time_ns = (double)wl_slice_ns(slice);
+    double energy_nj = slice->energy_uj * 1000;
+    double time_ns = (double)wl_slice_ns(slice);
     if (result->method == WL_SPLIT_BY_MODEL)
         return (slice_parts){slice->idle_uj * 1000, energy_nj - slice->idle_uj * 1000};
     if (result->method == WL_SPLIT_BY_FIT) {
@@ -149,7 +159,8 @@ static slice_parts divide(const splitter *self, const wl_slice *slice, const sli
 
 static void set_rates(splitter *self)
 {
-    double idle_nj = 0, unexplained_ns = 0;
+    double idle_nj = 0;
+    double unexplained_ns = 0;
     for (guint i = 0; i < self->budget->slices->len; i++) {
         slice_load *load = &self->loads[i];
         slice_parts parts = divide(self, wl_slice_at(self->budget->slices, i), load);

@@ -78,7 +78,8 @@ static void add_inputs(wl_meters *found, const char *folder, const char *chip)
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     for (size_t input = 0; input < G_N_ELEMENTS(inputs); input++) {
         for (guint i = 0; i < files->len; i++) {
-            char *file = files->pdata[i], *end = NULL;
+            char *file = files->pdata[i];
+            char *end = NULL;
             if (!g_str_has_prefix(file, inputs[input].prefix))
                 continue;
             void *number =

@@ -31,7 +31,8 @@ static bool append_domain(GString *text, const char *root, const char *domain, c
     int exponent = 0;
     for (guint i = states->len; i-- > 0;) { /* fastest first */
         const char *state = states->pdata[i];
-        int64_t khz = 0, power = 0;
+        int64_t khz = 0;
+        int64_t power = 0;
         if (!g_str_has_prefix(state, "ps:"))
             continue;
         if (!wl_sysfs_int(&khz, root, MODELS "/%s/%s/frequency", domain, state) ||

@@ -159,8 +159,9 @@ wl_meter_status wl_meter_advance(wl_meter *meter, uint64_t now_ns, wl_meter_inte
 bool wl_meter_is_mirror(const wl_meter *meter, uint64_t advance_uj)
 {
     for (int i = 0; meter->twin && i < MIRROR_TRIES; i++) {
-        wl_reading before = meter->twin->read(meter->twin), own = meter->read(meter),
-                   after = meter->twin->read(meter->twin);
+        wl_reading before = meter->twin->read(meter->twin);
+        wl_reading own = meter->read(meter);
+        wl_reading after = meter->twin->read(meter->twin);
         if (before.status || own.status || after.status || own.value < 0 || before.value < 0)
             return false;
         if (before.value <= own.value && own.value <= after.value)

@@ -8,7 +8,8 @@
 int wl_meters_open(wl_meters *found, const char *folder, const char *name)
 {
     g_autofree char *path = g_strconcat(found->machine->root, folder, "/", name, NULL);
-    int fd = open(path, O_RDONLY | O_CLOEXEC), cause = errno;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int cause = errno;
     if (fd >= 0 || cause == ENOENT || cause == ENOTDIR || found->refusal)
         return fd;
     found->refusal = g_strdup_printf("%s cannot be read (%s)", path, g_strerror(cause));

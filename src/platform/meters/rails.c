@@ -28,7 +28,8 @@ static void release_file(void *file)
 /* Steps to just after the next "[NAME]," and borrows the name. */
 static bool next_rail(const char **at, const char **name, size_t *length)
 {
-    const char *open = strchr(*at, '['), *close = open ? strstr(open, "],") : NULL;
+    const char *open = strchr(*at, '[');
+    const char *close = open ? strstr(open, "],") : NULL;
     if (!close)
         return false;
     *name = open + 1;

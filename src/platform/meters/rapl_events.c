@@ -35,7 +35,8 @@ static char *name_on(const char *root, uint32_t cpu, const domain *part)
 {
     if (!part->suffix)
         return g_strdup("psys");
-    int64_t package = cpu, die = 0;
+    int64_t package = cpu;
+    int64_t die = 0;
     wl_sysfs_int(&package, root, TOPOLOGY "/physical_package_id", cpu);
     wl_sysfs_int(&die, root, TOPOLOGY "/die_id", cpu);
     return die > 0 && die != package
@@ -54,7 +55,8 @@ static void add_domain(wl_meters *found, uint32_t type, const GArray *cpus, cons
                                    .config = g_ascii_strtoull(terms + strlen("event="), NULL, 0)};
     for (guint i = 0; i < cpus->len && (part->suffix || i == 0); i++) {
         uint32_t cpu = g_array_index(cpus, uint32_t, i);
-        int fd = wl_perf_open(&attr, -1, (int)cpu), cause = errno;
+        int fd = wl_perf_open(&attr, -1, (int)cpu);
+        int cause = errno;
         if (fd < 0) {
             g_autofree char *reason = NULL;
             if (found->refusal)

@@ -43,12 +43,14 @@ static char *full_name(const char *root, const char *zone, const char *name)
     return parent ? g_strconcat(parent, "/", name, NULL) : g_strdup(name);
 }
 
-/* An earlier zone of the same package and role. Some kernels list a package's one counter for each
- * of its dies. */
+/* An earlier die's zone with that package and role. Some kernels list a package's one counter for
+ * each of its dies. */
 static const wl_meter *find_twin(const wl_meters *found, const wl_meter *meter)
 {
     const char *die = strstr(meter->name, "-die-");
-    size_t length = die ? (size_t)(die - meter->name) + 1 : strlen(meter->name) + 1;
+    if (!die)
+        return NULL;
+    size_t length = (size_t)(die - meter->name) + strlen("-die-");
     for (guint i = 0; i < found->meters->len; i++) {
         const wl_meter *other = found->meters->pdata[i];
         if (g_str_equal(other->role, meter->role) && strncmp(other->name, meter->name, length) == 0)
