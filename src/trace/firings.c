@@ -7,16 +7,14 @@ enum {
     MOST_SOURCE_BYTES = 80,
 };
 
-#define SLEEP_OR_TIMEOUT "sleep or timeout"
-
 const wl_user_timer wl_user_timers[] = {
-    {"hrtimer_wakeup", SLEEP_OR_TIMEOUT}, /* sleeps, poll, select, epoll and futex */
+    {"hrtimer_wakeup", "sleep or timeout"}, /* sleeps, poll, select, epoll and futex */
     {"timerfd_tmrproc", "timerfd"},
     {"posix_timer_fn", "POSIX timer"},
     {"it_real_fn", "setitimer or alarm"},
     {"alarmtimer_fired", "alarm clock"},
     {"io_timeout_fn", "io_uring timeout"},
-    {"process_timeout", SLEEP_OR_TIMEOUT},
+    {"process_timeout", "process_timeout"}, /* a sleep inside the kernel */
     {NULL, NULL},
 };
 
