@@ -27,6 +27,7 @@ libraries = {
   'libdw': ['libdw', 'dw', []],
   'zstd': ['libzstd', 'zstd', []],
   'lzma': ['liblzma', 'lzma', []],
+  'deflate': ['libdeflate', 'deflate', []],
   'traceevent': ['libtraceevent', 'traceevent', []],
   'jansson': ['jansson', 'jansson', []],
   'expat': ['expat', 'expat', []],

@@ -1,8 +1,5 @@
 libiberty = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
-symbols_libraries = [platform, lzma, libiberty, dependency('dl')]
-if not get_option('collector_only')
-  symbols_libraries += dependency('libdeflate')
-endif
+symbols_libraries = [platform, lzma, deflate, libiberty, dependency('dl')]
 
 # A program that links this file takes nothing from dwarf/.
 no_debug_info = files('no_debug_info.c')
