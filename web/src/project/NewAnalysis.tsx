@@ -1,0 +1,1 @@
+export const NewAnalysis = (props: import("../tab-props").PageProps) => <p>{props.state.tab}</p>;
