@@ -1,9 +1,12 @@
 subdir('energy')
+subdir('metrics')
 subdir('platform')
+subdir('timeline')
 
 analysis = declare_dependency(
   link_with: static_library(
     'analysis',
+    'explorer.c',
     'focus.c',
     'key_columns.c',
     'machine_residency.c',
@@ -20,7 +23,9 @@ analysis = declare_dependency(
     'view_wakeups.c',
     'views.c',
     energy_files,
+    metric_files,
     platform_view_files,
+    timeline_files,
     dependencies: profile,
   ),
   dependencies: profile,

@@ -15,6 +15,9 @@ typedef enum {
     WL_VIEW_SHOWS_CODE = 1 << 3,
     WL_VIEW_SHOWS_SAMPLES = 1 << 4, /* so it needs the notes on how good they are */
     WL_VIEW_SHOWS_WAKEUPS = 1 << 5,
+    WL_VIEW_TAKES_METRIC = 1 << 6,
+    /* It would say the same if like events were merged, meters' readings and models apart. */
+    WL_VIEW_ONLY_SUMS = 1 << 7,
 } wl_view_trait;
 
 typedef struct {
@@ -31,7 +34,7 @@ extern const size_t wl_view_count;
 wl_report *wl_run_view(const wl_view *view, const wl_profile *profile, const wl_query *query,
                        GError **error);
 
-/* The CPU time (uint64_t by frame number) in the frames whose code the asm view would show. */
+/* The weight (uint64_t by frame number) of the frames whose code the asm view would show. */
 GArray *wl_asm_frame_weights(const wl_profile *profile, const wl_query *query);
 
 /* These are in folders of their own. */

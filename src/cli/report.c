@@ -1,4 +1,5 @@
 /* report.c: wattline report. */
+#include "analysis/metrics/metrics.h"
 #include "base/error.h"
 #include "base/suggest.h"
 #include "cli/command.h"
@@ -7,7 +8,7 @@
 
 typedef struct {
     GStrv by, filters;
-    char *time, *function, *power_model;
+    char *time, *function, *metric, *power_model;
     gboolean no_inline;
 } query_options;
 
@@ -17,6 +18,7 @@ static void clear_query_options(query_options *options)
     g_strfreev(options->filters);
     g_free(options->time);
     g_free(options->function);
+    g_free(options->metric);
     g_free(options->power_model);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(query_options, clear_query_options)
@@ -26,6 +28,10 @@ static char *describe_views(void)
     GString *text = g_string_new("Views:\n");
     for (size_t i = 0; i < wl_view_count; i++)
         g_string_append_printf(text, "  %-10s %s\n", wl_views[i].name, wl_views[i].description);
+    g_string_append(text, "\nMetrics for hotspots, tree, callers, source and asm:\n ");
+    for (size_t i = 0; i < wl_metric_count; i++)
+        g_string_append_printf(text, " %s%s", wl_metrics[i].name,
+                               i + 1 < wl_metric_count ? "," : "\n");
     g_autofree char *keys = wl_key_names();
     g_string_append_printf(
         text,
@@ -48,6 +54,9 @@ static bool fill_query(wl_query *query, const query_options *options, GError **e
     for (char **filter = options->filters; filter && *filter; filter++)
         if (!wl_query_add_filter(query, *filter, error))
             return false;
+    query->metric = options->metric ? wl_find_metric(options->metric, error) : NULL;
+    if (options->metric && !query->metric)
+        return false;
     query->function = g_strdup(options->function);
     query->hides_inlined = options->no_inline;
     return !options->time || wl_query_set_time(query, options->time, error);
@@ -106,6 +115,8 @@ static bool report(const wl_command *command, char **argv, GError **error)
          "FROM:TO"},
         {"function", 0, 0, G_OPTION_ARG_FILENAME, &asked.function,
          "The function to show (default: the hottest)", "NAME"},
+        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &asked.metric,
+         "What to weigh the code by (default: cpu)", "NAME"},
         {"no-inline", 0, 0, G_OPTION_ARG_NONE, &asked.no_inline,
          "Count inlined functions as part of their callers", NULL},
         {"power-model", 0, 0, G_OPTION_ARG_FILENAME, &asked.power_model,

@@ -19,6 +19,7 @@ typedef struct {
     uint64_t from_ns, to_ns;
     char *function; /* may be NULL */
     bool hides_inlined;
+    const struct wl_metric *metric;           /* NULL is CPU time */
     const struct wl_power_model *power_model; /* borrowed; NULL unless the user gave one */
 } wl_query;
 

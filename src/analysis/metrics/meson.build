@@ -1,0 +1,1 @@
+metric_files = files('metrics.c', 'stand_in.c')

@@ -1,0 +1,1 @@
+timeline_files = files('timeline.c')
