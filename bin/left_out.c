@@ -1,5 +1,4 @@
 /* left_out.c: stands in for what a static program cannot have, because it loads libraries. */
-#include <dlfcn.h>
 #include <pwd.h>
 
 #include "analysis/disassembler.h"
@@ -30,8 +29,10 @@ wl_instruction wl_disassemble(wl_disassembler *disassembler G_GNUC_UNUSED,
     g_assert_not_reached();
 }
 
-/* libtraceevent links its plug-in loader, which is never used. */
-void *dlopen(const char *file G_GNUC_UNUSED, int mode G_GNUC_UNUSED)
+/* The linker sends dlopen here: libtraceevent brings its plug-in loader, which is never used. */
+void *refuse_library(const char *file, int mode) __asm__("__wrap_dlopen");
+
+void *refuse_library(const char *file G_GNUC_UNUSED, int mode G_GNUC_UNUSED)
 {
     return NULL;
 }

@@ -13,7 +13,7 @@ if not get_option('collector_only')
   executable(
     'wattline',
     host_cli_sources,
-    dependencies: [cli, importers, disassembler],
+    dependencies: [cli, importers, server, disassembler],
     install: true,
   )
 endif
@@ -37,7 +37,7 @@ if get_option('collector_only') or (
     no_debug_info,
     'left_out.c',
     dependencies: cli,
-    link_args: static_link_args + ['-Wl,--gc-sections'],
+    link_args: static_link_args + ['-Wl,--gc-sections', '-Wl,--wrap=dlopen'],
     install: true,
   )
 endif

@@ -15,4 +15,9 @@ endif
 subdir('profile')
 subdir('analysis')
 subdir('render')
+subdir('store')
+if not get_option('collector_only')
+  subdir('export')
+  subdir('server')
+endif
 subdir('cli')

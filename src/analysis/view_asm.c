@@ -4,6 +4,7 @@
 #include "analysis/disassembler.h"
 #include "analysis/focus.h"
 #include "analysis/key_columns.h"
+#include "analysis/metrics/metrics.h"
 #include "analysis/views.h"
 #include "base/short_name.h"
 
@@ -80,6 +81,8 @@ static GArray *find_hits(const wl_grouping *grouping, const wl_focus *focus)
 
 GArray *wl_asm_frame_weights(const wl_profile *profile, const wl_query *query)
 {
+    if (query->metric)
+        return wl_metric_frame_weights(profile, query);
     GArray *weights =
         g_array_set_size(g_array_new(FALSE, TRUE, sizeof(uint64_t)), profile->frames->len);
     g_autoptr(wl_grouping) grouping = wl_grouping_new(profile, query, WL_EVENTS_CPU, NULL, "");
@@ -87,7 +90,8 @@ GArray *wl_asm_frame_weights(const wl_profile *profile, const wl_query *query)
     g_autoptr(GArray) hits = focus ? find_hits(grouping, focus) : NULL;
     for (guint i = 0; hits && i < hits->len; i++) {
         const hit *found = &g_array_index(hits, hit, i);
-        if (!wl_profile_code_of(profile, found->frame))
+        const wl_code *code = wl_profile_code_of(profile, found->frame);
+        if (!code || !code->lines->len) /* wattline-collect stores code without lines */
             g_array_index(weights, uint64_t, found->number) = found->total_ns;
     }
     return weights;

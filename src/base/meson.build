@@ -3,6 +3,7 @@ base = declare_dependency(
     'base',
     'error.c',
     'index.c',
+    'shell.c',
     'short_name.c',
     'suggest.c',
     'text_file.c',

@@ -22,6 +22,8 @@ struct wl_command {
 
 int wl_command_record(const wl_command *command, char **argv);
 int wl_command_report(const wl_command *command, char **argv);
+int wl_command_view(const wl_command *command, char **argv);
+int wl_command_export(const wl_command *command, char **argv);
 int wl_command_import(const wl_command *command, char **argv);
 int wl_command_doctor(const wl_command *command, char **argv);
 int wl_command_list(const wl_command *command, char **argv);

@@ -4,13 +4,13 @@
 #include <inttypes.h>
 
 #include "base/error.h"
+#include "base/shell.h"
 #include "cli/command.h"
-#include "cli/results.h"
+#include "store/folder.h"
 
 static void confirm(const char *path, const wl_import_totals *totals)
 {
-    bool is_plain = !path[strspn(path, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+,-./_")];
-    g_autofree char *word = is_plain ? g_strdup(path) : g_shell_quote(path);
+    g_autofree char *word = wl_shell_words((char *[]){(char *)path, NULL});
     g_autofree char *warnings =
         g_strdup_printf(", with %u warning%s", totals->warnings, totals->warnings == 1 ? "" : "s");
     wl_tell("imported %" PRIu64 " event%s over %.4g s%s; next: wattline report %s %s",

@@ -1,12 +1,11 @@
 /* list.c: wattline list. */
-#include <sys/stat.h>
-
+#include "analysis/views.h"
 #include "base/error.h"
 #include "base/suggest.h"
 #include "cli/command.h"
-#include "cli/results.h"
 #include "collect/analyses.h"
 #include "platform/perf_access.h"
+#include "store/folder.h"
 
 static void add_text_columns(wl_table *table, const char *first, const char *second)
 {
@@ -85,48 +84,15 @@ static void list_views(wl_table *table)
     }
 }
 
-static void list_results(wl_table *table)
-{
-    static const wl_column columns[] = {
-        {.name = "file", .type = WL_TYPE_TEXT},
-        {.name = "started", .type = WL_TYPE_TEXT},
-        {.name = "elapsed_s", .type = WL_TYPE_NUMBER},
-        {.name = "size_bytes", .type = WL_TYPE_INTEGER},
-        {.name = "analysis", .type = WL_TYPE_TEXT, .show = WL_SHOW_NEVER},
-        {.name = "target", .type = WL_TYPE_TEXT},
-        {.name = "truncated", .type = WL_TYPE_FLAG, .show = WL_SHOW_IF_KNOWN},
-        {.name = "problem", .type = WL_TYPE_TEXT, .show = WL_SHOW_IF_KNOWN},
-    };
-    WL_ADD_COLUMNS(table, columns);
-    g_autoptr(GPtrArray) results = wl_list_results();
-    for (guint i = 0; i < results->len; i++) {
-        const char *path = results->pdata[i];
-        struct stat status;
-        g_autoptr(GError) problem = NULL;
-        g_autoptr(wl_profile) profile = wl_read_result(path, WL_PROFILE_DIGEST, &problem);
-        g_autofree char *started = profile ? wl_profile_started(profile) : NULL;
-        wl_put_text(table, path);
-        wl_put_text(table, started);
-        wl_put_seconds(table, profile ? profile->elapsed_ns : WL_UNKNOWN);
-        wl_put_count(table, stat(path, &status) == 0 ? (uint64_t)status.st_size : WL_UNKNOWN);
-        wl_put_text(table, profile ? wl_profile_property(profile, WL_PROPERTY_ANALYSIS) : NULL);
-        wl_put_text(table, profile ? wl_profile_property(profile, WL_PROPERTY_TARGET) : NULL);
-        if (profile)
-            wl_put_flag(table, profile->is_truncated);
-        else
-            wl_put_unknown(table);
-        wl_put_text(table, problem ? problem->message : NULL);
-    }
-}
-
 typedef struct {
     const char *name;
     void (*fill)(wl_table *table);
 } topic;
 
 static const topic topics[] = {
-    {"analyses", list_analyses}, {"knobs", list_knobs},     {"events", list_events},
-    {"views", list_views},       {"results", list_results},
+    {"analyses", list_analyses},      {"knobs", list_knobs},
+    {"events", list_events},          {"views", list_views},
+    {"results", wl_describe_results},
 };
 
 #define TOPICS "analyses | knobs | events | views | results"

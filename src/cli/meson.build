@@ -7,14 +7,13 @@ cli_sources = files(
   'program.c',
   'record.c',
   'record_options.c',
-  'results.c',
   'shared_options.c',
   'status_line.c',
 )
-host_cli_sources = files('import.c', 'main.c', 'report.c')
+host_cli_sources = files('export.c', 'import.c', 'main.c', 'report.c', 'view.c')
 collector_cli_sources = files('collector_main.c')
 
 cli = declare_dependency(
-  link_with: static_library('cli', cli_sources, dependencies: [collect, render, expat]),
-  dependencies: [collect, render, expat],
+  link_with: static_library('cli', cli_sources, dependencies: [collect, render, store, expat]),
+  dependencies: [collect, render, store, expat],
 )

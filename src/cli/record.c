@@ -5,8 +5,9 @@
 #include "base/error.h"
 #include "cli/interrupts.h"
 #include "cli/record_options.h"
-#include "cli/results.h"
 #include "cli/status_line.h"
+#include "store/folder.h"
+#include "store/result.h"
 
 enum {
     EXIT_OWN_FAILURE = 125,
@@ -47,7 +48,7 @@ static void end_progress(void *line)
 static void print_summary(const char *path)
 {
     malloc_trim(0); /* so that the recorder's memory and the summary's do not add up */
-    g_autoptr(wl_profile) profile = wl_read_result(path, WL_PROFILE_DIGEST, NULL);
+    g_autoptr(wl_profile) profile = wl_read_profile(path, WL_PROFILE_DIGEST, NULL);
     if (!profile)
         return; /* the result went to a pipe or a device */
     g_autoptr(wl_query) query = wl_query_new();

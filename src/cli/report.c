@@ -4,7 +4,8 @@
 #include "base/suggest.h"
 #include "cli/command.h"
 #include "cli/model_file.h"
-#include "cli/results.h"
+#include "store/folder.h"
+#include "store/result.h"
 
 typedef struct {
     GStrv by, filters;
@@ -62,18 +63,6 @@ static bool fill_query(wl_query *query, const query_options *options, GError **e
     return !options->time || wl_query_set_time(query, options->time, error);
 }
 
-static char *newest_result(GError **error)
-{
-    g_autoptr(GPtrArray) results = wl_list_results();
-    if (results->len == 0) {
-        wl_fail(error, WL_ERROR_NO_DATA,
-                "there is no result in this folder; name a .wlp file, or make one with 'wattline "
-                "record -- COMMAND'");
-        return NULL;
-    }
-    return g_strdup(results->pdata[0]);
-}
-
 static bool is_file_word(const char *word)
 {
     return !WL_FIND_ROW(wl_views, wl_view_count, "view", word, NULL) &&
@@ -97,7 +86,7 @@ static char *read_words(GStrv words, const wl_view **view, GError **error)
     *view = WL_FIND_ROW(wl_views, wl_view_count, "view", name ? name : "summary", error);
     if (!*view)
         return NULL;
-    return path ? g_strdup(path) : newest_result(error);
+    return wl_choose_result(path, error);
 }
 
 static bool report(const wl_command *command, char **argv, GError **error)
@@ -141,9 +130,11 @@ static bool report(const wl_command *command, char **argv, GError **error)
 
     const wl_view *view = NULL;
     g_autofree char *path = read_words(words, &view, error);
-    g_autoptr(wl_profile) profile =
-        path ? wl_open_result(path, view, query, &resolve, error) : NULL;
-    g_autoptr(wl_report) tables = profile ? wl_run_view(view, profile, query, error) : NULL;
+    g_autoptr(wl_result) result = path ? wl_result_open(path, &resolve, error) : NULL;
+    if (!result)
+        return false;
+    wl_result_prepare(result, view, query);
+    g_autoptr(wl_report) tables = wl_run_view(view, wl_result_profile(result), query, error);
     return tables && wl_print_report(tables, &output, error);
 }
 

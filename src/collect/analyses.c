@@ -37,20 +37,42 @@ static char *user_folder(void)
                : g_build_filename(home ? home : "/", ".config", "wattline", "analyses", NULL);
 }
 
+bool wl_analysis_is_built_in(const char *name)
+{
+    return WL_FIND_ROW(built_ins, G_N_ELEMENTS(built_ins), "analysis", name, NULL) != NULL;
+}
+
+/* The working folder may hold other programs' files with the same suffix. */
+static bool looks_like_analysis(const char *path)
+{
+    g_autofree char *text = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                                ? wl_read_text_file(path, "analysis", NULL)
+                                : NULL;
+    return text &&
+           g_regex_match_simple("^\\s*\\[knobs\\]", text, G_REGEX_CASELESS | G_REGEX_MULTILINE, 0);
+}
+
+static void add_names(GPtrArray *names, const char *folder, bool has_other_files)
+{
+    g_autoptr(GPtrArray) files = wl_sysfs_list("", "%s", folder);
+    for (guint i = 0; i < files->len; i++) {
+        const char *file = files->pdata[i];
+        if (!g_str_has_suffix(file, SUFFIX) || (has_other_files && !looks_like_analysis(file)))
+            continue;
+        g_autofree char *name = g_strndup(file, strlen(file) - strlen(SUFFIX));
+        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+            g_ptr_array_add(names, g_steal_pointer(&name));
+    }
+}
+
 GPtrArray *wl_analysis_names(void)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(built_ins); i++)
         g_ptr_array_add(names, g_strdup(built_ins[i].name));
     g_autofree char *folder = user_folder();
-    g_autoptr(GPtrArray) files = wl_sysfs_list("", "%s", folder);
-    for (guint i = 0; i < files->len; i++) {
-        const char *file = files->pdata[i];
-        g_autofree char *name =
-            g_str_has_suffix(file, SUFFIX) ? g_strndup(file, strlen(file) - strlen(SUFFIX)) : NULL;
-        if (name && !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-            g_ptr_array_add(names, g_steal_pointer(&name));
-    }
+    add_names(names, ".", true);
+    add_names(names, folder, false);
     return names;
 }
 
@@ -111,7 +133,7 @@ static char *find_file(const char *name)
     if (strchr(name, '/') || g_str_has_suffix(name, SUFFIX))
         return g_strdup(name);
     g_autofree char *folder = user_folder();
-    const char *const folders[] = {folder, "."};
+    const char *const folders[] = {".", folder};
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
         g_autofree char *path = g_strconcat(folders[i], "/", name, SUFFIX, NULL);
         if (g_file_test(path, G_FILE_TEST_EXISTS))
@@ -152,6 +174,17 @@ char *wl_analysis_to_text(const wl_analysis *analysis)
         g_string_append_printf(text, "# %s\n%s = %s\n", knob->description, knob->name, value);
     }
     return g_string_free(text, FALSE);
+}
+
+bool wl_analysis_save_here(const wl_analysis *analysis, const char *name, GError **error)
+{
+    g_autofree char *path = g_strconcat(name, SUFFIX, NULL), *text = wl_analysis_to_text(analysis);
+    if (wl_analysis_is_built_in(name) ||
+        (g_file_test(path, G_FILE_TEST_EXISTS) && !looks_like_analysis(path)))
+        return wl_fail(error, WL_ERROR_USAGE,
+                       "'%s' is the name of a built-in analysis or of another file; choose another",
+                       name);
+    return g_file_set_contents(path, text, -1, error);
 }
 
 bool wl_settings_for(wl_settings *settings, const char *names, GError **error)

@@ -20,5 +20,11 @@ bool wl_analysis_load(wl_analysis *analysis, const char *name, GError **error);
 /* The analysis as a key file to copy and edit. The caller frees it. */
 char *wl_analysis_to_text(const wl_analysis *analysis);
 
+bool wl_analysis_is_built_in(const char *name);
+
+/* Writes NAME.ini in the working folder, unless that is another analysis's name or another file's.
+ */
+bool wl_analysis_save_here(const wl_analysis *analysis, const char *name, GError **error);
+
 /* The settings that serve all the analyses of a list such as "hotspots,energy". */
 bool wl_settings_for(wl_settings *settings, const char *names, GError **error);

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 
 #include "base/error.h"
+#include "base/shell.h"
 #include "platform/clock.h"
 #include "platform/procfs.h"
 
@@ -20,18 +21,6 @@ static wl_target *new_target(wl_target_kind kind, uint32_t pid)
     target->exit_fd = pid ? (int)syscall(SYS_pidfd_open, pid, 0) : -1;
     target->go_fd = target->report_fd = -1;
     return target;
-}
-
-static char *quote_command(char *const *argv)
-{
-    static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+=/.,:@%";
-    GString *line = g_string_new(NULL);
-    for (char *const *word = argv; *word; word++) {
-        bool is_plain = **word && strspn(*word, plain) == strlen(*word);
-        g_autofree char *quoted = is_plain ? g_strdup(*word) : g_shell_quote(*word);
-        g_string_append_printf(line, "%s%s", word == argv ? "" : " ", quoted);
-    }
-    return g_string_free(line, FALSE);
 }
 
 G_NORETURN static void run_when_released(char *const *argv, int go_fd, int report_fd)
@@ -64,7 +53,7 @@ wl_target *wl_target_for_command(char *const *argv, bool is_system_wide, GError 
     signal(SIGCHLD, SIG_DFL);
     wl_target *target =
         new_target(is_system_wide ? WL_TARGET_SYSTEM : WL_TARGET_COMMAND, (uint32_t)pid);
-    g_autofree char *line = quote_command(argv);
+    g_autofree char *line = wl_shell_words(argv);
     target->description = g_strconcat(is_system_wide ? "whole system, during " : "", line, NULL);
     target->program = g_strdup(argv[0]);
     target->go_fd = go[1];
@@ -99,7 +88,7 @@ static bool collect_status(wl_target *target, int options)
     struct rusage usage;
     if (TEMP_FAILURE_RETRY(wait4((pid_t)target->pid, &status, options, &usage)) <= 0)
         return false;
-    target->exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    target->exit_status = wl_shell_status(status);
     target->accounted_cpu_ns = wl_timeval_ns(usage.ru_utime) + wl_timeval_ns(usage.ru_stime);
     return true;
 }

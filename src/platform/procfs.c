@@ -39,6 +39,18 @@ char *wl_procfs_thread_name(uint32_t pid, uint32_t tid)
     return wl_sysfs_text("", "/proc/%u/task/%u/comm", pid, tid);
 }
 
+char *wl_procfs_command_line(uint32_t pid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%u/cmdline", pid), *words = NULL;
+    gsize size = 0;
+    if (!g_file_get_contents(path, &words, &size, NULL) || size == 0)
+        return NULL;
+    for (gsize i = 0; i < size; i++)
+        if (!words[i])
+            words[i] = ' ';
+    return g_strchomp(g_steal_pointer(&words));
+}
+
 uint32_t wl_procfs_live_process(uint32_t tid)
 {
     g_autofree char *status = wl_sysfs_text("", "/proc/%u/status", tid);

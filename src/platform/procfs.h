@@ -22,6 +22,9 @@ GArray *wl_procfs_threads(uint32_t pid);
 /* NULL if the thread is gone. The caller frees it. */
 char *wl_procfs_thread_name(uint32_t pid, uint32_t tid);
 
+/* With spaces between the words; NULL for a kernel thread. The caller frees it. */
+char *wl_procfs_command_line(uint32_t pid);
+
 /* The process of a thread, or 0 if there is no such thread or all of the process has exited. */
 uint32_t wl_procfs_live_process(uint32_t tid);
 

@@ -47,7 +47,7 @@ bool wl_is_measure(const wl_column *column)
            !g_strv_contains(identifiers, column->name);
 }
 
-bool wl_is_column_shown(const wl_table *table, size_t column, const wl_selection *shown)
+bool wl_is_column_shown(const wl_table *table, size_t column, const wl_rows *shown)
 {
     const wl_column *about = wl_table_column(table, column);
     if (about->show != WL_SHOW_IF_KNOWN)
@@ -169,7 +169,7 @@ static void shorten_distinct(GPtrArray *names, bool *is_done, char *(*shorten)(c
     }
 }
 
-GPtrArray *wl_column_texts(const wl_table *table, size_t column, const wl_selection *shown)
+GPtrArray *wl_column_texts(const wl_table *table, size_t column, const wl_rows *shown)
 {
     double largest = 0;
     for (size_t i = 0; i < shown->count; i++)

@@ -4,7 +4,7 @@
 
 #include "render/notes.h"
 #include "render/printable.h"
-#include "render/selection.h"
+#include "render/rows.h"
 #include "render/writers.h"
 
 static void write_text(const char *text, FILE *out)
@@ -53,7 +53,7 @@ static void write_table(const wl_table *table, size_t limit, FILE *out)
         write_text(wl_table_column(table, column)->name, out);
         fputc(column + 1 < columns ? ',' : '\n', out);
     }
-    g_auto(wl_selection) shown = wl_select_rows(table, limit);
+    g_auto(wl_rows) shown = wl_select_rows(table, limit);
     for (size_t i = 0; i < shown.count; i++) {
         for (guint column = 0; column < columns; column++) {
             write_cell(wl_table_column(table, column)->type,

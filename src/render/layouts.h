@@ -2,11 +2,11 @@
 #pragma once
 
 #include "render/grid.h"
-#include "render/selection.h"
+#include "render/rows.h"
 
 typedef struct {
     const wl_table *table;
-    const wl_selection *shown;
+    const wl_rows *shown;
     const wl_terminal *terminal;
     wl_grid *grid;
 } wl_sheet;

@@ -12,7 +12,7 @@ render = declare_dependency(
     'notes.c',
     'pen.c',
     'printable.c',
-    'selection.c',
+    'rows.c',
     'terminal.c',
     'text.c',
     'tree.c',

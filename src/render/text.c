@@ -15,7 +15,7 @@ enum {
 
 static const struct {
     void (*lay_out)(const wl_sheet *sheet);
-    wl_selection (*select)(const wl_table *table, size_t limit);
+    wl_rows (*select)(const wl_table *table, size_t limit);
     size_t rows;       /* the most that are shown unasked */
     bool fills_height; /* on a terminal, in place of `rows` */
 } layouts[] = {
@@ -62,8 +62,8 @@ static size_t share_height(const wl_report *report, const wl_terminal *terminal)
     return MAX(share, MIN_ROWS);
 }
 
-static wl_selection select_rows(const wl_table *table, const wl_render_options *options,
-                                size_t height_rows)
+static wl_rows select_rows(const wl_table *table, const wl_render_options *options,
+                           size_t height_rows)
 {
     if (options->limit != WL_NO_LIMIT)
         return wl_select_rows(table, options->limit);
@@ -73,7 +73,7 @@ static wl_selection select_rows(const wl_table *table, const wl_render_options *
     return layouts[table->layout].select(table, rows);
 }
 
-static void write_facts(const wl_table *table, const wl_selection *shown, wl_pen *pen)
+static void write_facts(const wl_table *table, const wl_rows *shown, wl_pen *pen)
 {
     size_t label_width = 0;
     for (guint i = 0; i < table->columns->len; i++) {
@@ -93,7 +93,7 @@ static void write_facts(const wl_table *table, const wl_selection *shown, wl_pen
     }
 }
 
-static void write_rows(const wl_table *table, const wl_selection *shown, wl_pen *pen)
+static void write_rows(const wl_table *table, const wl_rows *shown, wl_pen *pen)
 {
     g_autoptr(wl_grid) grid = wl_grid_new(shown->count);
     layouts[table->layout].lay_out(&(wl_sheet){table, shown, pen->terminal, grid});
@@ -107,7 +107,7 @@ static void write_rows(const wl_table *table, const wl_selection *shown, wl_pen 
     wl_pen_write_paragraph(pen, WL_STYLE_DIM, text);
 }
 
-static void write_table(const wl_table *table, const wl_selection *shown, wl_pen *pen)
+static void write_table(const wl_table *table, const wl_rows *shown, wl_pen *pen)
 {
     g_autofree char *title = wl_printable(table->title ? table->title : table->name);
     if (shown->count == 0) {
@@ -135,7 +135,7 @@ void wl_write_text(const wl_report *report, const wl_render_options *options, FI
             continue;
         if (written++)
             wl_pen_end_line(&pen);
-        g_auto(wl_selection) shown = select_rows(table, options, height_rows);
+        g_auto(wl_rows) shown = select_rows(table, options, height_rows);
         write_table(table, &shown, &pen);
     }
     if (written && report->notes->len)

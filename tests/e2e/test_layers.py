@@ -8,7 +8,7 @@ from tests.e2e.support import ROOT
 
 RECORDING = {"capture", "platform", "unwind", "symbols", "resolve", "trace", "collect"}
 READING = {"capture", "profile", "analysis"}
-EVERYTHING = RECORDING | READING | {"import", "render", "export"}
+EVERYTHING = RECORDING | READING | {"import", "render", "store", "export"}
 
 # Besides these, each folder may use itself and base.
 MAY_USE = {
@@ -24,7 +24,8 @@ MAY_USE = {
     "profile": {"capture"},
     "analysis": {"profile"},
     "render": {"analysis", "profile"},
-    "export": {"analysis", "profile"},
+    "store": READING | {"platform", "resolve"},
+    "export": {"analysis", "profile", "render", "resolve", "store"},
     "server": EVERYTHING,
     "remote": EVERYTHING,
     "cli": EVERYTHING | {"server", "remote"},

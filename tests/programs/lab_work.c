@@ -1,10 +1,14 @@
 /* lab_work.c: what the emulated machine runs besides the usual test programs.
  *
  * Usage: lab_work (tail-call | leaf | interrupted) SECONDS    uses that much CPU time
- *        lab_work timers SECONDS                              wakes up 50 and 20 times a second */
+ *        lab_work timers SECONDS                              wakes up 50 and 20 times a second
+ *        lab_work idle-counters SECONDS     the same, between two printouts of the idle counters */
+#define _GNU_SOURCE
 #include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
@@ -70,6 +74,40 @@ static NOINLINE void poll_often(double seconds)
     pthread_join(sleeper, NULL);
 }
 
+/* The kernel counts a sleep when it ends, so each CPU's counters are read on that CPU. */
+static void print_idle_counters(void)
+{
+    cpu_set_t all, one;
+    sched_getaffinity(0, sizeof all, &all);
+    for (int cpu = 0; cpu < CPU_COUNT(&all); cpu++) {
+        CPU_ZERO(&one);
+        CPU_SET(cpu, &one);
+        sched_setaffinity(0, sizeof one, &one);
+        for (int state = 0;; state++) {
+            char path[64], microseconds[32];
+            struct timespec now;
+            snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%d/cpuidle/state%d/time", cpu,
+                     state);
+            FILE *file = fopen(path, "r");
+            if (!file)
+                break;
+            clock_gettime(CLOCK_MONOTONIC, &now);
+            if (fgets(microseconds, sizeof microseconds, file))
+                printf("idle %d %d %ld.%09ld %s", cpu, state, now.tv_sec, now.tv_nsec,
+                       microseconds);
+            fclose(file);
+        }
+    }
+    sched_setaffinity(0, sizeof all, &all);
+}
+
+static void poll_between_counters(double seconds)
+{
+    print_idle_counters();
+    poll_often(seconds);
+    print_idle_counters();
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -78,7 +116,8 @@ int main(int argc, char **argv)
     } modes[] = {{"tail-call", tail_call},
                  {"leaf", call_leaf},
                  {"interrupted", interrupt_leaf},
-                 {"timers", poll_often}};
+                 {"timers", poll_often},
+                 {"idle-counters", poll_between_counters}};
     for (size_t i = 0; argc == 3 && i < sizeof modes / sizeof *modes; i++)
         if (strcmp(argv[1], modes[i].name) == 0)
             modes[i].run(strtod(argv[2], NULL));

@@ -1,5 +1,5 @@
-/* selection.c: chooses the rows that matter most. */
-#include "render/selection.h"
+/* rows.c: chooses the rows that matter most. */
+#include "render/rows.h"
 
 enum {
     CONTEXT_ROWS = 2,
@@ -12,7 +12,7 @@ static const double PASSED_ON_SHARE = 0.98;
 
 static const size_t NO_ROW = SIZE_MAX;
 
-void wl_selection_clear(wl_selection *selection)
+void wl_rows_clear(wl_rows *selection)
 {
     g_free(selection->rows);
 }
@@ -78,24 +78,24 @@ static size_t *find_parents(const wl_table *table)
     return parents;
 }
 
-static wl_selection first_rows(size_t count)
+static wl_rows first_rows(size_t count)
 {
-    wl_selection selection = {g_new(size_t, count), count};
+    wl_rows selection = {g_new(size_t, count), count};
     for (size_t row = 0; row < count; row++)
         selection.rows[row] = row;
     return selection;
 }
 
-static wl_selection kept_rows(const bool *is_kept, size_t rows)
+static wl_rows kept_rows(const bool *is_kept, size_t rows)
 {
-    wl_selection selection = {g_new(size_t, rows), 0};
+    wl_rows selection = {g_new(size_t, rows), 0};
     for (size_t row = 0; row < rows; row++)
         if (is_kept[row])
             selection.rows[selection.count++] = row;
     return selection;
 }
 
-wl_selection wl_select_rows(const wl_table *table, size_t limit)
+wl_rows wl_select_rows(const wl_table *table, size_t limit)
 {
     size_t rows = wl_table_rows(table);
     if (limit == WL_NO_LIMIT || limit >= rows)
@@ -112,7 +112,7 @@ wl_selection wl_select_rows(const wl_table *table, size_t limit)
     return kept_rows(is_kept, rows);
 }
 
-wl_selection wl_select_with_context(const wl_table *table, size_t limit)
+wl_rows wl_select_with_context(const wl_table *table, size_t limit)
 {
     size_t rows = wl_table_rows(table);
     size_t kept = 0;
@@ -149,7 +149,7 @@ static bool *find_folds(const wl_table *table, const size_t *parents)
     return is_folded;
 }
 
-wl_selection wl_select_outline(const wl_table *table, size_t limit)
+wl_rows wl_select_outline(const wl_table *table, size_t limit)
 {
     size_t rows = wl_table_rows(table);
     size_t lines = 0;
