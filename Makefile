@@ -54,7 +54,7 @@ test-host: deps-test
 test-lab: deps-test collectors
 	tests/lab/setup
 	WATTLINE=$(WATTLINE) WATTLINE_ARM64=$(abspath $(BUILD))/arm64/bin/wattline-collect \
-	    $(PYTHON) -m pytest -ra tests/lab $(PYTEST_ARGS)
+	    $(PYTHON) -m pytest -ra tests/lab $(LAB_ARGS)
 
 lint: deps-lint deps-cross
 	PYTHON=$(PYTHON) scripts/lint $(BUILD)

@@ -51,6 +51,10 @@ extern const wl_arch wl_host_arch;
 /* Reads the registers of perf_register_mask from a sample, or from a signal frame. */
 void wl_arch_read_registers(wl_cursor *sample, wl_registers *registers);
 
+/* Whether these are the registers that clone gives a new thread, if the rules there are the
+ * parent's. */
+bool wl_arch_is_new_thread(const wl_registers *registers);
+
 /* A saved return address without any pointer authentication code. */
 uint64_t wl_arch_strip_signature(uint64_t return_address);
 

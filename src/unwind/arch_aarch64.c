@@ -1,10 +1,14 @@
 /* arch_aarch64.c: arm64 for the unwinder. DWARF numbers x0 to x30 as 0 to 30, and sp as 31. */
 #include <asm/perf_regs.h>
 #include <signal.h>
+#include <sys/syscall.h>
 
 #include "unwind/arch.h"
 
 enum {
+    X0,
+    X1,
+    X8 = 8,
     X19 = 19,
     X20,
     X21,
@@ -36,6 +40,13 @@ void wl_arch_read_registers(wl_cursor *sample, wl_registers *registers)
         registers->values[number] = wl_cursor_u64(sample);
     registers->pc = wl_cursor_u64(sample);
     registers->known = UINT32_MAX;
+}
+
+/* The call's number, a child's result, and a stack pointer that is still the call's argument. */
+bool wl_arch_is_new_thread(const wl_registers *registers)
+{
+    const uint64_t *values = registers->values;
+    return values[X8] == SYS_clone && values[X0] == 0 && values[X1] == values[SP];
 }
 
 /* Which bits hold the signature depends on the kernel's address size (39 bits on most phones, 48 on

@@ -41,6 +41,12 @@ void wl_arch_read_registers(wl_cursor *sample, wl_registers *registers)
     registers->known = (1U << REGISTER_COUNT) - 1;
 }
 
+/* Here clone's rules end before its system call. */
+bool wl_arch_is_new_thread(const wl_registers *registers __attribute__((unused)))
+{
+    return false;
+}
+
 uint64_t wl_arch_strip_signature(uint64_t return_address)
 {
     return return_address;

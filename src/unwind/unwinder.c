@@ -58,7 +58,7 @@ static wl_walk_status step(const wl_code_provider *provider, const wl_rule *rule
                            bool was_interrupted, wl_registers *registers,
                            const wl_stack_copy *stack)
 {
-    if (rule->kind == WL_RULE_ENTRY)
+    if (rule->kind == WL_RULE_ENTRY || (was_interrupted && wl_arch_is_new_thread(registers)))
         return WL_WALK_COMPLETE;
     if (rule->kind != WL_RULE_NONE)
         return wl_rule_apply(rule, registers, stack);

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.e2e.support import line_of
+from tests.e2e.support import line_of, output_of
 from tests.lab.support import Lab
 
 
@@ -21,6 +21,13 @@ def test_cycles_are_sampled_unless_a_knob_says_otherwise(lab: Lab, sampler: str)
     summary = lab.result(sampler).summary()
     assert (summary["arch"], summary["sampler"]) == ("aarch64", sampler)
     assert lab.result(sampler).functions()["burn"]["total_s"] == pytest.approx(0.5, rel=0.3)
+
+
+def test_the_guest_really_signs_return_addresses(lab: Lab) -> None:
+    assert "paca" in lab.text("cpuinfo").split()
+    for program in ["spin-signed", "spin-debug-frame"]:
+        rules = output_of("readelf", "--debug-dump=frames", lab.folder / "bin" / program)
+        assert "negate_ra_state" in rules
 
 
 @pytest.mark.parametrize("name", ["cycles", "static", "signed", "debug-frame"])

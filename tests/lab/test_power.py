@@ -1,5 +1,6 @@
 """Sleep states, frequencies, wake-ups and sensors, against what the guest is known to do."""
 
+import itertools
 import re
 from typing import Any
 
@@ -19,12 +20,6 @@ def total(rows: list[Row], column: str, **wanted: Any) -> float:
     return sum(row[column] or 0 for row in rows if wanted.items() <= row.items())
 
 
-def kernel_sleep_s(lab: Lab, name: str) -> dict[tuple[int, str], float]:
-    """The guest's own counters, by CPU and state."""
-    found = re.findall(r"cpu(\d)/cpuidle/state(\d)/time:(\d+)", lab.text(name))
-    return {(int(cpu), SLEEP_STATES[int(state)]): int(us) / 1e6 for cpu, state, us in found}
-
-
 @pytest.mark.parametrize("name", ["idle", "timers", "busy", "suspend"])
 def test_each_cpus_states_add_up_to_the_elapsed_time(lab: Lab, name: str) -> None:
     result = lab.result(name)
@@ -40,13 +35,14 @@ def test_sleep_states_have_the_kernels_names(lab: Lab) -> None:
 
 def test_residency_agrees_with_the_kernels_counters(lab: Lab) -> None:
     result = lab.result("idle")
-    before, after = kernel_sleep_s(lab, "idle.before"), kernel_sleep_s(lab, "idle.after")
-    rows = result.rows("idle")
-    margin_s = 0.02 * result.summary()["elapsed_s"]
-    assert len(after) == len(CPUS) * len(SLEEP_STATES)
-    for (cpu, state), seconds in after.items():
-        ours_s = total(rows, "residency_s", cpu=cpu, state=state)
-        assert ours_s == pytest.approx(seconds - before[cpu, state], abs=margin_s), (cpu, state)
+    rows, elapsed_s = result.rows("idle"), result.summary()["elapsed_s"]
+    for cpu, (index, state) in itertools.product(CPUS, enumerate(SLEEP_STATES)):
+        readings = re.findall(rf"^idle {cpu} {index} (\S+) (\d+)$", lab.text("idle.log"), re.M)
+        (first_s, first_us), (last_s, last_us) = ((float(s), int(us)) for s, us in readings)
+        # The recording also holds the program's start and exit, which the readings cannot.
+        outside_s = elapsed_s - (last_s - first_s)
+        excess_s = total(rows, "residency_s", cpu=cpu, state=state) - (last_us - first_us) / 1e6
+        assert -0.01 * elapsed_s < excess_s < 0.01 * elapsed_s + outside_s, (cpu, state)
 
 
 def test_frequencies_are_those_that_were_set(lab: Lab) -> None:
@@ -65,6 +61,13 @@ def test_timers_are_found_at_their_lines(lab: Lab, text: str, count: int) -> Non
     assert total(rows, "wakeups", **where) > 0
 
 
+def test_a_command_is_recorded_with_the_whole_platform(lab: Lab) -> None:
+    result = lab.result("target")
+    assert {row["cpu"] for row in result.rows("idle")} == set(CPUS)
+    assert result.summary()["energy_j"] >= BASE_W * 2
+    assert 0 < result.summary()["target_wakeups_per_s"] < 100
+
+
 @pytest.mark.parametrize("name", ["timers", "idle", "busy"])
 def test_few_wakeups_have_no_cause(lab: Lab, name: str) -> None:
     rows = lab.result(name).rows("wakeups")
@@ -77,8 +80,15 @@ def test_meters_show_the_boards_power(lab: Lab, meter: str) -> None:
     (row,) = (row for row in result.rows("energy") if meter in row["meter"])
     summary = result.summary()
     assert row["basis"] == "measured"
+    # The board counts busy time in ticks, some of which an emulator misses.
     expected_j = BASE_W * summary["elapsed_s"] + BUSY_W * summary["cpu_s"]
-    assert row["energy_j"] == pytest.approx(expected_j, rel=0.1)
+    assert row["energy_j"] == pytest.approx(expected_j, rel=0.3)
+
+    # The command's own readings are exact, but leave out its start and exit.
+    first_uj, first_s, _, last_uj, last_s, _ = map(float, lab.text("busy.meter").split())
+    read_j = (last_uj - first_uj) / 1e6
+    outside_j = (summary["elapsed_s"] - (last_s - first_s)) * (BASE_W + BUSY_W * len(CPUS))
+    assert 0.95 * read_j < row["energy_j"] < 1.05 * read_j + outside_j
 
 
 @pytest.mark.parametrize("key", ["process", "function", "line"])
@@ -90,9 +100,15 @@ def test_joules_add_up_to_the_meter(lab: Lab, key: str) -> None:
     assert result.summary()["energy_j"] == pytest.approx(metered_j, rel=0.001)
 
 
-def test_the_busy_process_is_charged_most(lab: Lab) -> None:
-    rows = lab.result("busy").json("energy", "--by", "process")["tables"]["energy"]
-    assert next(row["process"] for row in rows if row["cpu_s"]) == "spin"
+def test_idle_is_charged_the_base_and_a_process_its_share_of_the_rest(lab: Lab) -> None:
+    result = lab.result("busy")
+    rows, summary = result.json("energy", "--by", "process")["tables"]["energy"], result.summary()
+    base_j = BASE_W * summary["elapsed_s"]
+    share = total(rows, "cpu_s", process="spin") / total(rows, "cpu_s")
+    assert total(rows, "energy_j", part="idle") == pytest.approx(base_j, rel=0.35)
+    assert total(rows, "energy_j", process="spin") == pytest.approx(
+        share * (summary["energy_j"] - base_j), rel=0.35
+    )
 
 
 def test_the_temperature_follows_the_load(lab: Lab) -> None:
