@@ -7,7 +7,7 @@ PYTHON ?= /usr/bin/python3
 
 WATTLINE := $(abspath $(BUILD))/bin/wattline
 
-.PHONY: all deps collectors demo test test-host test-lab lint format bench install clean
+.PHONY: all deps collectors demo test test-host test-web test-lab lint format bench install clean
 # Packages are installed before the build starts; Ninja supplies the parallelism.
 .NOTPARALLEL:
 # The tests and the benchmark profile a make of their own, which must not inherit our options.
@@ -42,13 +42,16 @@ demo: deps all $(BUILD)/wordcount $(BUILD)/poller
 	$(BUILD)/bin/wattline record -q -a energy -o $(BUILD)/demo-energy.wlp -- $(BUILD)/poller
 	$(BUILD)/bin/wattline report wakeups $(BUILD)/demo-energy.wlp --limit 5
 
-test: test-host test-lab
+test: test-host test-web test-lab
 
 # PYTEST_ARGS='-k attach' picks end-to-end tests.
 test-host: deps-test
 	scripts/unit-tests $(BUILD)
 	scripts/unit-tests $(BUILD)/sanitized -Db_sanitize=address,undefined
 	WATTLINE=$(WATTLINE) $(PYTHON) -m pytest -ra tests/e2e $(PYTEST_ARGS)
+
+test-web: deps-test all
+	WATTLINE=$(WATTLINE) node web/tests/run.mjs
 
 # Records in an emulated arm64 machine, which has frequencies, sleep states and sensors.
 test-lab: deps-test collectors
