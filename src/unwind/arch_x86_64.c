@@ -55,7 +55,8 @@ uint64_t wl_arch_strip_signature(uint64_t return_address)
 /* The length of the instruction "FF /2" that starts with these ModRM and SIB bytes. */
 static size_t indirect_call_length(uint8_t modrm, uint8_t sib)
 {
-    unsigned mode = modrm >> 6, base = modrm & 7;
+    unsigned mode = modrm >> 6;
+    unsigned base = modrm & 7;
     bool has_sib = mode != 3 && base == 4;
     bool is_absolute = mode == 0 && (has_sib ? sib & 7 : base) == 5;
     size_t displacement = mode == 2 || is_absolute ? 4 : mode == 1;

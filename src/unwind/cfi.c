@@ -103,7 +103,8 @@ static bool is_signal_return(const wl_cfi *cfi, uint64_t offset, bool has_no_rul
     if (!wl_host_arch.signal_return_code)
         return false;
     bool is_caller = offset % INSTRUCTION_BYTES != 0;
-    uint64_t start = offset + is_caller, code = 0;
+    uint64_t start = offset + is_caller;
+    uint64_t code = 0;
     for (int tries = is_caller ? 1 : 2 + has_no_rules; tries > 0; tries--) {
         if (wl_elf_file_read(cfi->file, start, &code, sizeof code) &&
             code == wl_host_arch.signal_return_code)
@@ -196,7 +197,8 @@ wl_rule wl_cfi_rule(wl_cfi *cfi, uint64_t offset)
 bool wl_cfi_may_return_to(wl_cfi *cfi, uint64_t offset, int64_t callee_distance)
 {
     uint8_t bytes[WL_MAX_CALL_BYTES];
-    uint64_t address = 0, target = 0;
+    uint64_t address = 0;
+    uint64_t target = 0;
     if (offset < sizeof bytes || !wl_elf_file_address_of(cfi->file, offset - 1, &address) ||
         !wl_elf_file_read(cfi->file, offset - sizeof bytes, bytes, sizeof bytes))
         return false;

@@ -47,7 +47,8 @@ static void push_register(machine *vm, const wl_registers *registers, uint64_t n
 
 static void run_binary(machine *vm, uint8_t atom)
 {
-    uint64_t right = pop(vm), left = pop(vm);
+    uint64_t right = pop(vm);
+    uint64_t left = pop(vm);
     switch (atom) {
     case DW_OP_plus:
         return push(vm, left + right);

@@ -11,7 +11,8 @@ static bool is_plausible(const wl_code_provider *provider, uint64_t return_addre
 static bool is_in_frame_record(const wl_registers *registers, const wl_stack_copy *stack,
                                uint64_t return_address)
 {
-    uint64_t record = 0, saved = 0;
+    uint64_t record = 0;
+    uint64_t saved = 0;
     return !wl_host_arch.call_pushes &&
            wl_register_get(registers, wl_host_arch.frame_pointer, &record) &&
            wl_stack_read(stack, record + WL_WORD_BYTES, &saved) && saved == return_address;
@@ -40,7 +41,9 @@ static bool guess_frameless(const wl_code_provider *provider, wl_registers *regi
 static bool guess_by_frame_pointer(const wl_code_provider *provider, wl_registers *registers,
                                    const wl_stack_copy *stack)
 {
-    uint64_t pair = 0, saved_pointer = 0, return_address = 0;
+    uint64_t pair = 0;
+    uint64_t saved_pointer = 0;
+    uint64_t return_address = 0;
     if (!wl_register_get(registers, wl_host_arch.frame_pointer, &pair) ||
         pair < registers->values[wl_host_arch.stack_pointer] ||
         !wl_stack_read(stack, pair, &saved_pointer) ||

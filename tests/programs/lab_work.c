@@ -77,14 +77,16 @@ static NOINLINE void poll_often(double seconds)
 /* The kernel counts a sleep when it ends, so each CPU's counters are read on that CPU. */
 static void print_idle_counters(void)
 {
-    cpu_set_t all, one;
+    cpu_set_t all;
+    cpu_set_t one;
     sched_getaffinity(0, sizeof all, &all);
     for (int cpu = 0; cpu < CPU_COUNT(&all); cpu++) {
         CPU_ZERO(&one);
         CPU_SET(cpu, &one);
         sched_setaffinity(0, sizeof one, &one);
         for (int state = 0;; state++) {
-            char path[64], microseconds[32];
+            char path[96];
+            char microseconds[32];
             struct timespec now;
             snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%d/cpuidle/state%d/time", cpu,
                      state);
