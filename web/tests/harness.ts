@@ -109,7 +109,9 @@ export async function serve(path: string): Promise<Server> {
   for await (const line of createInterface({ input: child.stdout })) {
     const printed = /http:\S+/.exec(line)?.[0];
     assert.ok(printed, `wattline view printed no URL, but: ${line}`);
-    return { url: (state) => (state ? `${printed}&${String(new URLSearchParams(state))}` : printed) };
+    return {
+      url: (state) => (state ? `${printed}&${String(new URLSearchParams(state))}` : printed),
+    };
   }
   assert.fail(`wattline view ${path} ended without a URL`);
 }
@@ -161,7 +163,9 @@ export function browserTest(
 ): void {
   void test(name, { skip: options.skip ?? false }, async () => {
     const viewport = { width: 1280, height: 800 };
-    const context = await (await (browser ??= launch())).newContext({ viewport, ...options.context });
+    const context = await (
+      await (browser ??= launch())
+    ).newContext({ viewport, ...options.context });
     context.setDefaultTimeout(PATIENCE_MS);
     const page = await context.newPage();
     const problems = watch(page, options);

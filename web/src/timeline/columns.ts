@@ -1,5 +1,6 @@
-/** Fits the server's columns to the pixels of a canvas. */
-import { lengthOf, type Range, shareAt, timeAt } from "./range";
+// Fits the server's columns to the pixels of a canvas.
+import type { TimeRange } from "../api-types";
+import { lengthOf, shareAt, timeAt } from "./range";
 
 export type Values = readonly (number | null)[];
 
@@ -10,7 +11,7 @@ export interface Span {
 }
 
 /** The pixels of a view that an answer says something about. */
-export function coveredPixels(answer: Range, view: Range, width: number): Span {
+export function coveredPixels(answer: TimeRange, view: TimeRange, width: number): Span {
   const pixelAt = (time: number) =>
     Math.min(Math.max(Math.round(shareAt(view, time) * width), 0), width);
   return { start: pixelAt(answer.from), end: pixelAt(answer.to) };
@@ -20,7 +21,12 @@ export function coveredPixels(answer: Range, view: Range, width: number): Span {
  * A value for each pixel, or NaN where there is none. Wide columns are stretched. Narrow ones are
  * averaged, since picking one of them would make short events come and go.
  */
-export function resample(values: Values, answer: Range, view: Range, width: number): Float64Array {
+export function resample(
+  values: Values,
+  answer: TimeRange,
+  view: TimeRange,
+  width: number,
+): Float64Array {
   const pixels = new Float64Array(width).fill(NaN);
   const step = ((lengthOf(view) / lengthOf(answer)) * values.length) / width;
   const offset = shareAt(answer, view.from) * values.length;
@@ -49,7 +55,7 @@ export function* runsOf(pixels: Float64Array): Generator<Span & { value: number 
 }
 
 /** The time within a few pixels of the pointer: a hand cannot aim at one. */
-export function nearPointer(view: Range, share: number, width: number): Range {
+export function nearPointer(view: TimeRange, share: number, width: number): TimeRange {
   const reach = Math.max(1.5 / width, 1e-9 / lengthOf(view));
   return {
     from: Math.max(timeAt(view, share - reach), view.from),

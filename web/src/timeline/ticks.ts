@@ -1,5 +1,6 @@
-/** The time axis. It counts in whole nanoseconds, so that labels carry no rounding error. */
-import { lengthOf, type Range, shareAt } from "./range";
+// The time axis. It counts in whole nanoseconds, so that labels carry no rounding error.
+import type { TimeRange } from "../api-types";
+import { lengthOf, shareAt } from "./range";
 
 export interface Tick {
   /** Of the width. */
@@ -54,7 +55,7 @@ function label(ns: number, step: number, largest: number): string {
   return `${(ns / unit.ns).toFixed(decimals)} ${unit.name}`;
 }
 
-export function axisOf(view: Range, width: number): Axis {
+export function axisOf(view: TimeRange, width: number): Axis {
   if (width <= 0 || lengthOf(view) <= 0) return { origin: null, ticks: [] };
   const step = stepOfAtLeast((lengthOf(view) * SECOND * LEAST_GAP_PX) / width);
   const [from, to] = [Math.round(view.from * SECOND), Math.round(view.to * SECOND)];
@@ -66,12 +67,4 @@ export function axisOf(view: Range, width: number): Axis {
     ticks.push({ share: shareAt(view, ns / SECOND), label: origin ? `+${text}` : text });
   }
   return { origin: origin ? label(origin, grain, SECOND) : null, ticks };
-}
-
-/** A moment, with the digits that tell it from another `resolution` seconds away. */
-export function momentText(seconds: number, resolution: number): string {
-  const decimals = Math.min(Math.max(Math.ceil(-Math.log10(resolution)), 0), 9);
-  const digits = seconds.toFixed(decimals);
-  // Thin spaces set milliseconds, microseconds and nanoseconds apart.
-  return `${digits.replace(/(?<=\.(?:\d{3})+)(?=\d)/g, "\u202f")} s`;
 }
