@@ -20,7 +20,8 @@ def test_the_summary_is_printed_on_the_device(lab: Lab) -> None:
 def test_cycles_are_sampled_unless_a_knob_says_otherwise(lab: Lab, sampler: str) -> None:
     summary = lab.result(sampler).summary()
     assert (summary["arch"], summary["sampler"]) == ("aarch64", sampler)
-    assert lab.result(sampler).functions()["burn"]["total_s"] == pytest.approx(0.5, rel=0.3)
+    assert summary["cpu_s"] > 0.45
+    assert lab.result(sampler).hottest_stack()[-1] == "burn"
 
 
 def test_the_guest_really_signs_return_addresses(lab: Lab) -> None:

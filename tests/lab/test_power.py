@@ -123,3 +123,9 @@ def test_a_suspend_counts_as_elapsed(lab: Lab) -> None:
     (suspend,) = result.json("platform")["tables"]["suspends"]
     assert 1 < suspend["suspended_s"] < 4.5
     assert result.summary()["elapsed_s"] > suspend["suspended_s"] + 0.5
+
+
+def test_the_samplers_interrupts_are_charged_to_the_collector(lab: Lab) -> None:
+    rows = lab.result("timers").rows("wakeups")
+    assert total(rows, "wakeups", cause="irq", source="arm-pmu") == 0
+    assert total(rows, "wakeups", cause="collector") > 0
