@@ -1,6 +1,8 @@
 import { render } from "preact";
 import "./styles/theme.css";
 import "./styles/base.css";
+import "./components/components.css";
+import "./views/views.css";
 import { App } from "./shell/App";
 import { startTheme } from "./theme";
 import { takeToken } from "./transport";

@@ -1,0 +1,85 @@
+// Turns the columns of a report's table into those of a grid.
+import type { Column, Row } from "../api";
+import { Bar } from "../components/Bar";
+import { baseName, formatCount, formatMeasure, formatPercent, titleOf, UNKNOWN } from "../format";
+import { numberIn, type Table, textIn } from "../rows";
+import type { GridColumn } from "./Grid";
+
+/** Numbers that name something, and so have no separators. */
+const IDENTIFIERS = new Set(["pid", "tid", "cpu", "line"]);
+const CHARACTER_WIDTH = 7.2;
+const MEASURED_ROWS = 200;
+
+export function headingOf({ name, title }: Column): string {
+  // "self_wakeups" is plainly "Self": the header says which metric it is.
+  const text = title?.trim() ?? titleOf(name.replace(/^(self|total)_(?!pct$).*/, "$1"));
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function cellText(row: Row, { name, type }: Column): string {
+  const cell = row[name];
+  if (cell == null) return UNKNOWN;
+  if (typeof cell === "boolean") return cell ? "yes" : "no";
+  if (typeof cell === "string" || IDENTIFIERS.has(name)) return String(cell);
+  return type === "integer" ? formatCount(cell) : formatMeasure(name, cell);
+}
+
+function shortText(row: Row, column: Column): string {
+  const text = cellText(row, column);
+  if (column.show === "symbol") return textIn(row, `${column.name}_short`) ?? text;
+  return column.show === "path" && row[column.name] != null ? baseName(text) : text;
+}
+
+export function isShown(column: Column, rows: Row[]): boolean {
+  if (column.show !== "if-known") return column.show !== "never";
+  return rows.some((row) => row[column.name] != null && row[column.name] !== false);
+}
+
+function barColumn(column: Column): GridColumn<Row> {
+  return {
+    name: column.name,
+    title: headingOf(column),
+    width: 150,
+    cell: (row) => (
+      <>
+        <span class="share">{formatPercent(numberIn(row, column.name))}</span>
+        <Bar percent={numberIn(row, column.name)} />
+      </>
+    ),
+  };
+}
+
+export function gridColumn(column: Column, rows: Row[]): GridColumn<Row> {
+  if (column.show === "bar") return barColumn(column);
+  const title = headingOf(column);
+  const isNumber = column.type === "integer" || column.type === "number";
+  const longest = Math.max(
+    title.length + 2,
+    ...rows.slice(0, MEASURED_ROWS).map((row) => shortText(row, column).length),
+  );
+  const wanted = Math.ceil(longest * CHARACTER_WIDTH) + 22;
+  return {
+    name: column.name,
+    title,
+    isNumber,
+    width: isNumber ? wanted : Math.min(wanted, column.show === "symbol" ? 180 : 116),
+    grow: isNumber ? 0 : Math.min(wanted, 320) * (column.show === "symbol" ? 2 : 1),
+    cell: (row) => {
+      const cell = row[column.name];
+      const isFaint = cell == null || (cell === 0 && !IDENTIFIERS.has(column.name));
+      return (
+        <span
+          class={`clip ${column.show}${isFaint ? " faint" : ""}`}
+          title={isNumber ? undefined : cellText(row, column)}
+        >
+          {shortText(row, column)}
+        </span>
+      );
+    },
+  };
+}
+
+export const gridColumns = (table: Table): GridColumn<Row>[] =>
+  table.columns
+    .filter((column) => isShown(column, table.rows))
+    .map((column) => gridColumn(column, table.rows));

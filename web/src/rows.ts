@@ -1,0 +1,57 @@
+// Reading a report's rows, whose columns are only known at run time.
+import type { Report, Row, TableLayout } from "./api";
+import { baseName, UNKNOWN } from "./format";
+
+export function numberIn(row: Row | undefined, name: string): number | null {
+  const cell = row?.[name];
+  return typeof cell === "number" ? cell : null;
+}
+
+export function textIn(row: Row | undefined, name: string): string | null {
+  const cell = row?.[name];
+  return cell == null ? null : String(cell);
+}
+
+export const shortName = (row: Row) =>
+  textIn(row, "function_short") ?? textIn(row, "function") ?? UNKNOWN;
+
+/** Such as "poller.c:23". */
+export function placeOf(row: Row): string | null {
+  const file = textIn(row, "file");
+  return file && [baseName(file), textIn(row, "line") ?? []].flat().join(":");
+}
+
+/** Whether a row's text holds the words searched for, in any case. */
+export function matcher(search: string): (row: Row) => boolean {
+  const wanted = search.toLowerCase();
+  return (row) =>
+    Object.values(row).some(
+      (cell) => typeof cell === "string" && cell.toLowerCase().includes(wanted),
+    );
+}
+
+export interface Table extends Omit<TableLayout, "rows"> {
+  name: string;
+  rows: Row[];
+  /** How many of the lightest rows the limit cut off. */
+  leftOut: number;
+}
+
+export const tablesOf = (report: Report): Table[] =>
+  Object.entries(report.layout).map(([name, layout]) => {
+    const rows = report.tables[name] ?? [];
+    return { ...layout, name, rows, leftOut: layout.rows - rows.length };
+  });
+
+const NO_TABLE: Table = {
+  name: "",
+  title: null,
+  layout: "ranked",
+  is_detail: false,
+  columns: [],
+  rows: [],
+  leftOut: 0,
+};
+
+export const firstTable = (report: Report | undefined): Table =>
+  (report && tablesOf(report)[0]) ?? NO_TABLE;

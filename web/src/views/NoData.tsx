@@ -1,0 +1,43 @@
+// What a tab says when it has nothing to draw.
+import type { Note } from "../api";
+import { Button } from "../components/Button";
+import { Empty } from "../components/States";
+import type { TabProps } from "../tab-props";
+import { navigate, useUrlState } from "../url-state";
+
+/** Notes that tell why a view is empty, and which analysis would fill it. */
+const REASONS = /^(not-recorded|nothing-chosen|no-energy)$/;
+
+export function NoData({ notes }: { notes: Note[] }) {
+  const { filters, time } = useUrlState();
+  const reasons = notes.filter((note) => REASONS.test(note.code));
+  const isNarrowed =
+    (filters.length > 0 || time !== null) && !reasons.some(({ code }) => code !== "nothing-chosen");
+  return (
+    <Empty title={isNarrowed ? "Nothing fits the selection" : "Nothing of this kind was recorded"}>
+      {(reasons.length > 0 ? reasons : notes).map((note) => (
+        <p key={note.text}>{note.text}</p>
+      ))}
+      {isNarrowed && (
+        <Button onClick={() => navigate({ filters: [], time: null })}>Show the whole run</Button>
+      )}
+    </Empty>
+  );
+}
+
+export function NoMetric({ metric, result }: TabProps) {
+  return (
+    <Empty title={`${metric.title}: not in this result`}>
+      <p>
+        To fill this tab, record with <code>wattline record -a {metric.analysis}</code>
+      </p>
+      {result.metrics
+        .filter(({ available }) => available)
+        .map(({ name, title }) => (
+          <Button key={name} onClick={() => navigate({ metric: name })}>
+            Switch to {title}
+          </Button>
+        ))}
+    </Empty>
+  );
+}

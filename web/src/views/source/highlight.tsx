@@ -1,0 +1,29 @@
+// Colours one line of code, well enough for the C family, Rust, Go and assembly.
+import type { ComponentChildren } from "preact";
+
+const KEYWORDS =
+  "auto bool break case catch char class const constexpr continue default def defer do double else enum extern " +
+  "float fn for func goto if impl inline int let long loop match mut namespace new pub return short sizeof " +
+  "static struct switch template throw try typedef typename union unsigned using var void volatile while";
+
+/** Each pattern captures a comment, a literal and a keyword, in that order. */
+const GRAMMARS = {
+  source: new RegExp(
+    String.raw`(//.*|/\*.*?(?:\*/|$)|^\s*\*(?:\s.*|/|$))|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|\b\d[\w.]*)|\b(${KEYWORDS.replaceAll(" ", "|")})\b`,
+    "g",
+  ),
+  assembly: /(<.*>)|\b(\d\w*)|^(\S+)/g,
+};
+
+export type Language = keyof typeof GRAMMARS;
+
+export function highlight(text: string, language: Language): ComponentChildren {
+  const parts: ComponentChildren[] = [];
+  let end = 0;
+  for (const match of text.matchAll(GRAMMARS[language])) {
+    const kind = match[1] ? "comment" : match[2] ? "literal" : "keyword";
+    parts.push(text.slice(end, match.index), <span class={kind}>{match[0]}</span>);
+    end = match.index + match[0].length;
+  }
+  return [...parts, text.slice(end)];
+}
