@@ -167,6 +167,23 @@ static bool pack(Dwarf_Frame *frame, int return_column, wl_rule *rule)
             (!wl_host_arch.call_pushes && return_column == wl_host_arch.link_register));
 }
 
+/* glibc's _dl_runtime_resolve on arm64 leaves out of its frame the two words that the PLT pushed,
+ * of which the upper is the return address. */
+static wl_rule include_return_slot(wl_rule rule)
+{
+    enum {
+        PUSHED_WORDS = 2
+    };
+    if (wl_host_arch.call_pushes || rule.return_slot != PUSHED_WORDS - 1)
+        return rule;
+    rule.cfa_offset += (int64_t)PUSHED_WORDS * WL_WORD_BYTES;
+    rule.return_slot -= PUSHED_WORDS;
+    for (size_t i = 0; i < WL_KEPT_REGISTERS; i++)
+        if (rule.kept_slots[i])
+            rule.kept_slots[i] -= PUSHED_WORDS;
+    return rule;
+}
+
 wl_rule wl_cfi_rule(wl_cfi *cfi, uint64_t offset)
 {
     uint64_t address = 0;
@@ -188,7 +205,7 @@ wl_rule wl_cfi_rule(wl_cfi *cfi, uint64_t offset)
 
     wl_rule rule;
     if (!is_signal && pack(frame, return_column, &rule))
-        return rule;
+        return include_return_slot(rule);
     g_ptr_array_add(cfi->general_rules, frame);
     return (wl_rule){.kind = is_signal ? WL_RULE_SIGNAL : WL_RULE_GENERAL,
                      .general = g_steal_pointer(&frame)};
