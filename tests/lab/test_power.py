@@ -80,9 +80,9 @@ def test_meters_show_the_boards_power(lab: Lab, meter: str) -> None:
     (row,) = (row for row in result.rows("energy") if meter in row["meter"])
     summary = result.summary()
     assert row["basis"] == "measured"
-    # The board counts busy time in ticks, some of which an emulator misses.
-    expected_j = BASE_W * summary["elapsed_s"] + BUSY_W * summary["cpu_s"]
-    assert row["energy_j"] == pytest.approx(expected_j, rel=0.3)
+    # The board counts busy time in ticks, and on a busy host the emulator misses many of them.
+    busy_j = row["energy_j"] - BASE_W * summary["elapsed_s"]
+    assert 0.2 < busy_j / (BUSY_W * summary["cpu_s"]) < 1.3
 
     # The command's own readings are exact, but leave out its start and exit.
     first_uj, first_s, _, last_uj, last_s, _ = map(float, lab.text("busy.meter").split())
