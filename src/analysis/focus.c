@@ -5,6 +5,10 @@
 #include "base/short_name.h"
 #include "base/suggest.h"
 
+enum {
+    NEGLIGIBLE_SHARE = 100 /* a function under a hundredth is no better for having source */
+};
+
 static GHashTable *all_functions(const wl_profile *profile)
 {
     GHashTable *functions = g_hash_table_new(NULL, NULL);
@@ -35,11 +39,9 @@ static bool fail_to_find(const wl_profile *profile, const GList *functions, cons
                    pattern);
 }
 
-static bool choose_by_name(wl_focus *focus, const char *pattern, GError **error)
+static bool choose_matching(wl_focus *focus, const GList *functions, const char *pattern)
 {
     const wl_key *key = wl_find_key("function", NULL);
-    g_autoptr(GHashTable) all = all_functions(focus->profile);
-    g_autoptr(GList) functions = g_hash_table_get_keys(all);
     for (const GList *next = functions; next; next = next->next) {
         uint32_t function = GPOINTER_TO_UINT(next->data);
         bool is_exact = strcmp(wl_profile_text(focus->profile, function), pattern) == 0;
@@ -50,8 +52,17 @@ static bool choose_by_name(wl_focus *focus, const char *pattern, GError **error)
         if (is_exact)
             break;
     }
-    focus->name = pattern;
-    return g_hash_table_size(focus->functions) > 0 ||
+    return g_hash_table_size(focus->functions) > 0;
+}
+
+static bool choose_by_name(wl_focus *focus, const char *pattern, GError **error)
+{
+    g_autoptr(GHashTable) all = all_functions(focus->profile);
+    g_autoptr(GList) functions = g_hash_table_get_keys(all);
+    g_autofree char *in_any_scope = g_strconcat("*::", pattern, NULL);
+    focus->name = wl_short_name(pattern);
+    return choose_matching(focus, functions, pattern) ||
+           choose_matching(focus, functions, in_any_scope) ||
            fail_to_find(focus->profile, functions, pattern, error);
 }
 
@@ -61,29 +72,55 @@ typedef struct {
     uint64_t weight;
 } candidate;
 
-static void choose_hottest(wl_focus *focus, const wl_grouping *grouping, wl_focus_rank rank)
+static GArray *weigh_candidates(const wl_grouping *grouping, wl_focus_rank rank)
 {
-    g_autoptr(wl_index) index = wl_index_new();
-    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(candidate));
-    candidate best = {WL_NO_VALUE, 0, 0};
+    const wl_profile *profile = grouping->profile;
+    g_autoptr(wl_index) index = wl_index_new(), ranked = wl_index_new();
+    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(candidate));
     for (guint i = 0; i < grouping->bundles->len; i++) {
         const wl_bundle *bundle = wl_bundle_at(grouping, i);
-        const wl_location *leaf =
-            wl_location_at(focus->profile, wl_selection_leaf(grouping->selection, bundle->stack));
-        if (wl_module_of(focus->profile, leaf)->kind >= WL_MODULE_CUT)
+        uint32_t location = wl_selection_leaf(grouping->selection, bundle->stack);
+        const wl_location *leaf = wl_location_at(profile, location);
+        if (wl_module_of(profile, leaf)->kind >= WL_MODULE_CUT)
             continue;
-        if (wl_index_is_new(index, leaf->function, 0))
+        uint32_t at = wl_index_add(index, leaf->function, 0);
+        if (at == candidates->len)
             g_array_append_vals(candidates, &(candidate){leaf->function, 0, 0}, 1);
-        candidate *next =
-            &g_array_index(candidates, candidate, wl_index_find(index, leaf->function, 0));
+        candidate *next = &g_array_index(candidates, candidate, at);
         next->weight += bundle->weight;
-        next->rank = MAX(next->rank, rank ? rank(focus->profile, leaf) : 0);
-        if (next->rank > best.rank || (next->rank == best.rank && next->weight > best.weight))
-            best = *next;
+        if (rank && wl_index_is_new(ranked, location, 0))
+            next->rank = MAX(next->rank, rank(profile, leaf));
     }
-    if (best.function != WL_NO_VALUE)
+    return candidates;
+}
+
+static void choose_hottest(wl_focus *focus, const wl_grouping *grouping, wl_focus_rank rank)
+{
+    g_autoptr(GArray) candidates = weigh_candidates(grouping, rank);
+    candidate best = {WL_NO_VALUE, 0, 0}, hottest = best;
+    for (guint i = 0; i < candidates->len; i++) {
+        candidate next = g_array_index(candidates, candidate, i);
+        if (next.weight < grouping->weight / NEGLIGIBLE_SHARE)
+            next.rank = 0;
+        if (next.rank > best.rank || (next.rank == best.rank && next.weight > best.weight))
+            best = next;
+        if (next.weight > hottest.weight)
+            hottest = next;
+    }
+    if (best.function != WL_NO_VALUE) {
         g_hash_table_add(focus->functions, GUINT_TO_POINTER(best.function));
-    focus->name = wl_profile_text(focus->profile, best.function);
+        focus->name = wl_short_name(wl_profile_text(focus->profile, best.function));
+    }
+    if (hottest.weight > best.weight)
+        focus->passed_over = wl_short_name(wl_profile_text(focus->profile, hottest.function));
+}
+
+void wl_focus_add_note(const wl_focus *focus, wl_report *report, const char *lacks)
+{
+    if (focus->passed_over)
+        wl_report_add_note(report, false, "hotter-function",
+                           "%s is hotter, but has no %s. Choose a function with --function.",
+                           focus->passed_over, lacks);
 }
 
 wl_focus *wl_focus_new(const wl_grouping *grouping, const wl_query *query, wl_focus_rank rank,
@@ -102,6 +139,8 @@ wl_focus *wl_focus_new(const wl_grouping *grouping, const wl_query *query, wl_fo
 void wl_focus_free(wl_focus *focus)
 {
     g_hash_table_unref(focus->functions);
+    g_free(focus->passed_over);
+    g_free(focus->name);
     g_free(focus);
 }
 

@@ -1,12 +1,14 @@
 /* focus.h: the function that a view is about: those that --function names, or else the hottest. */
 #pragma once
 
+#include "analysis/table.h"
 #include "profile/grouping.h"
 
 typedef struct {
     const wl_profile *profile;
     GHashTable *functions; /* text ids; empty if nothing was sampled */
-    const char *name;      /* for a title; NULL if there is no function */
+    char *name;            /* for a title; NULL if there is no function */
+    char *passed_over;     /* a hotter function of lower rank, or NULL */
 } wl_focus;
 
 /* What makes a function a good choice when the user names none. Higher is better. */
@@ -18,6 +20,9 @@ wl_focus *wl_focus_new(const wl_grouping *grouping, const wl_query *query, wl_fo
                        GError **error);
 void wl_focus_free(wl_focus *focus);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wl_focus, wl_focus_free)
+
+/* Tells of the function that was passed over, and what that lacks. */
+void wl_focus_add_note(const wl_focus *focus, wl_report *report, const char *lacks);
 
 bool wl_focus_has(const wl_focus *focus, uint32_t location);
 

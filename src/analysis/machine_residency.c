@@ -48,10 +48,11 @@ static wl_table *add_table(wl_report *report, const char *name, GArray *shares, 
     g_array_sort(shares, longest_first);
     for (guint i = 0; i < shares->len; i++) {
         const share *row = &g_array_index(shares, share, i);
-        if (row->key == WL_NO_VALUE)
+        if (texts)
+            wl_put_text(table,
+                        row->key == WL_NO_VALUE ? "unknown" : wl_profile_text(texts, row->key));
+        else if (row->key == WL_NO_VALUE)
             wl_put_unknown(table);
-        else if (texts)
-            wl_put_text(table, wl_profile_text(texts, row->key));
         else
             wl_put_number(table, row->key / 1000.0);
         wl_put_seconds(table, row->time_ns);
@@ -74,7 +75,8 @@ static void add_sleep_states(wl_report *report, const wl_profile *profile, const
     }
     add_time(shares, WL_NO_VALUE, MAX(whole_ns, known_ns) - known_ns);
     wl_table_set_title(add_table(report, "sleep_states", shares, whole_ns, profile),
-                       "Sleep states, all CPUs");
+                       "Sleep states, all CPUs%s",
+                       profile->suspensions->len ? ", outside suspend" : "");
 }
 
 static void add_frequencies(wl_report *report, const wl_profile *profile, const wl_query *query)

@@ -51,6 +51,21 @@ bool wl_has_track(const wl_profile *profile, wl_track_kind kind)
     return false;
 }
 
+uint64_t wl_chosen_cpus(const wl_profile *profile, const wl_query *query)
+{
+    bool is_filtered = false;
+    for (guint i = 0; i < query->filters->len; i++)
+        is_filtered |= strcmp(g_array_index(query->filters, wl_filter, i).key->name, "cpu") == 0;
+    if (!is_filtered)
+        return wl_profile_stat(profile, WL_STAT_CPUS);
+    g_autoptr(wl_selection) selection = wl_selection_new(profile, query);
+    uint64_t cpus = 0;
+    for (guint i = 1; i < profile->tracks->len; i++)
+        cpus += wl_track_at(profile, i)->kind == WL_TRACK_CPU_IDLE &&
+                wl_selection_has_cpu(selection, wl_track_at(profile, i)->cpu);
+    return wl_has_track(profile, WL_TRACK_CPU_IDLE) ? cpus : WL_UNKNOWN;
+}
+
 static void add_cpu(GArray *rows, const wl_profile *profile, const wl_state_time *first,
                     const wl_state_time *end, uint64_t awake_ns)
 {

@@ -17,6 +17,9 @@ GArray *wl_sum_states(const wl_profile *profile, const wl_query *query, wl_track
 bool wl_state_is(const wl_profile *profile, const wl_state_time *sum, const char *state);
 bool wl_has_track(const wl_profile *profile, wl_track_kind kind);
 
+/* How many CPUs the query's filters leave, or WL_UNKNOWN. */
+uint64_t wl_chosen_cpus(const wl_profile *profile, const wl_query *query);
+
 /* A CPU's time at one frequency. */
 typedef struct {
     uint32_t cpu;

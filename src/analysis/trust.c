@@ -3,10 +3,12 @@
 
 #include <inttypes.h>
 
+#include "base/suggest.h"
 #include "profile/selection.h"
 
 enum {
     FEW_SAMPLES = 100,
+    MOST_NOTES_ALIKE = 5,
     /* Shares of the whole, in percent, from which a flaw gets a note. */
     NOTABLE_INCOMPLETE_PCT = 1,
     NOTABLE_UNNAMED_PCT = 10,
@@ -23,8 +25,8 @@ static const struct {
                       "stack-size, at most 64 KB)"},
     {WL_CUT_UNREADABLE, "led to stack memory that could not be copied, such as a signal handler's "
                         "own stack or a page that was just being faulted in"},
-    {WL_CUT_NO_RULES, "led through code with neither call-frame rules nor frame pointers; build "
-                      "it with -fasynchronous-unwind-tables"},
+    {WL_CUT_NO_RULES, "led through generated code, a binary that was gone before it could be "
+                      "opened, or code built without unwind tables and frame pointers"},
     {WL_CUT_BAD_FRAME, "led to something that is not a frame, as the stacks of coroutines do"},
     {WL_CUT_OTHER_ABI, "are of 32-bit processes, which are not unwound"},
 };
@@ -151,10 +153,27 @@ static void note_missed_time(wl_report *report, const wl_profile *profile,
                            (double)accounted_ns / 1e9, (double)seen_ns / 1e9);
 }
 
+static void note_mistyped_filters(wl_report *report, const wl_profile *profile,
+                                  const wl_query *query)
+{
+    for (guint i = 0; i < query->filters->len; i++) {
+        const wl_filter *filter = &g_array_index(query->filters, wl_filter, i);
+        const char *meant = filter->key->kind == WL_KEY_NUMBER || strchr(filter->pattern, '*')
+                                ? NULL
+                                : wl_suggest(filter->pattern, profile->texts);
+        if (meant && strcmp(meant, filter->pattern) != 0)
+            wl_report_add_note(report, false, "suggestion",
+                               "Nothing is called '%s'; did you mean '%s'?", filter->pattern,
+                               meant);
+    }
+}
+
 static void note_amount(wl_report *report, const wl_profile *profile, const wl_query *query,
                         const wl_coverage *coverage)
 {
     bool is_narrowed = query->filters->len || query->from_ns || query->to_ns != UINT64_MAX;
+    if (is_narrowed && coverage->cpu_ns == 0)
+        note_mistyped_filters(report, profile, query);
     if (is_narrowed && coverage->cpu_ns == 0)
         wl_report_add_note(report, true, "nothing-chosen",
                            "No sample fits the filter and the time range; the run lasted %.2f s. "
@@ -191,6 +210,23 @@ static bool bears_on(const char *code, const char *view)
     return true;
 }
 
+/* A build or a test run can have the same thing to say of hundreds of binaries. */
+static void add_stored_notes(wl_report *report, const wl_profile *profile)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < profile->notes->len; i++) {
+        const wl_profile_note *note = &g_array_index(profile->notes, wl_profile_note, i);
+        const char *code = wl_profile_text(profile, note->code);
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, code)) + 1;
+        g_hash_table_insert(counts, (void *)code, GUINT_TO_POINTER(count));
+        if (bears_on(code, report->view) && count <= MOST_NOTES_ALIKE + 1)
+            wl_report_add_note(
+                report, note->level == WL_NOTE_WARNING, code, "%s%s",
+                wl_profile_text(profile, note->text),
+                count > MOST_NOTES_ALIKE ? " Any further notes of this kind are left out." : "");
+    }
+}
+
 void wl_add_recording_notes(wl_report *report, const wl_profile *profile)
 {
     if (profile->is_truncated)
@@ -199,19 +235,15 @@ void wl_add_recording_notes(wl_report *report, const wl_profile *profile)
                            (double)profile->elapsed_ns / 1e9);
     uint64_t lost = wl_profile_stat(profile, WL_STAT_LOST);
     if (lost && lost != WL_UNKNOWN)
-        wl_report_add_note(report, true, "lost-samples",
-                           "%" PRIu64
-                           " samples or other events were lost because the recorder fell "
-                           "behind, so times are too low. Use a lower rate (-F) or a smaller "
-                           "stack-size.",
-                           lost);
-    for (guint i = 0; i < profile->notes->len; i++) {
-        const wl_profile_note *note = &g_array_index(profile->notes, wl_profile_note, i);
-        if (bears_on(wl_profile_text(profile, note->code), report->view))
-            wl_report_add_note(report, note->level == WL_NOTE_WARNING,
-                               wl_profile_text(profile, note->code), "%s",
-                               wl_profile_text(profile, note->text));
-    }
+        wl_report_add_note(
+            report, true, "lost-samples",
+            "%" PRIu64 " samples or other events were lost because the recorder "
+            "fell behind, so times and counts are too low.%s",
+            lost,
+            wl_profile_property(profile, WL_PROPERTY_NAMES)
+                ? " Use -k stacks=off, a smaller stack-size, or for samples a lower rate (-F)."
+                : "");
+    add_stored_notes(report, profile);
 }
 
 void wl_add_coverage_notes(wl_report *report, const wl_profile *profile, const wl_query *query)

@@ -167,6 +167,7 @@ bool wl_view_asm(const wl_profile *profile, const wl_query *query, wl_report *re
     if (focus->name)
         wl_table_set_title(table, "Instructions of %s", focus->name);
 
+    wl_focus_add_note(focus, report, "stored code");
     g_autoptr(GArray) hits = find_hits(grouping, focus);
     if (hits->len == 0)
         return true;

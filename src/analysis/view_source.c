@@ -160,5 +160,6 @@ bool wl_view_source(const wl_profile *profile, const wl_query *query, wl_report 
         wl_put_percent(table, line->total_ns, grouping->weight);
     }
     add_notes(&lines, focus->name, report);
+    wl_focus_add_note(focus, report, "source here");
     return true;
 }

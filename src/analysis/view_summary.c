@@ -4,6 +4,7 @@
 #include "analysis/energy/total.h"
 #include "analysis/key_columns.h"
 #include "analysis/machine_residency.h"
+#include "analysis/residency.h"
 #include "analysis/trust.h"
 #include "analysis/views.h"
 #include "analysis/wakeups.h"
@@ -29,6 +30,7 @@ static const wl_column run_columns[] = {
     {"target_wakeups_per_s", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "wake-ups by the target"},
     {"energy_j", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "energy"},
     {"avg_w", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "  mean power"},
+    {"energy_covered_s", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "  over"},
     {"energy_basis", WL_TYPE_TEXT, WL_SHOW_IF_KNOWN, "  basis"},
     {"energy_meter", WL_TYPE_TEXT, WL_SHOW_IF_KNOWN, "  from"},
     {"sampler", WL_TYPE_TEXT, WL_SHOW_IF_KNOWN, "sampler"},
@@ -50,12 +52,13 @@ static const wl_column run_columns[] = {
 static void put_power(wl_table *table, const wl_profile *profile, const wl_query *query)
 {
     wl_wakeup_totals wakeups = wl_total_wakeups(profile, query);
-    wl_put_rate(table, wakeups.all, profile, query, wl_profile_stat(profile, WL_STAT_CPUS));
+    wl_put_rate(table, wakeups.all, profile, query, wl_chosen_cpus(profile, query));
     wl_put_rate(table, wakeups.of_target, profile, query, 1);
     wl_energy_total energy = wl_total_energy(profile, query);
     double energy_j = energy.energy_uj == WL_UNKNOWN ? NAN : (double)energy.energy_uj / 1e6;
     wl_put_number(table, energy_j);
     wl_put_number(table, energy_j / ((double)energy.covered_ns / 1e9));
+    wl_put_seconds(table, energy.basis ? energy.covered_ns : WL_UNKNOWN);
     wl_put_text(table, energy.basis);
     wl_put_text(table, energy.meter);
     g_free(energy.meter);
@@ -66,7 +69,7 @@ static void add_run(wl_report *report, const wl_profile *profile, const wl_query
     wl_coverage coverage = wl_measure_coverage(profile, query);
     const char *sampler = wl_profile_property(profile, WL_PROPERTY_SAMPLER);
     uint64_t elapsed_ns = wl_query_elapsed_ns(query, profile);
-    uint64_t cpus = wl_profile_stat(profile, WL_STAT_CPUS);
+    uint64_t cpus = wl_chosen_cpus(profile, query);
     uint64_t period_ns = wl_profile_stat(profile, WL_STAT_SAMPLE_PERIOD_NS);
     g_autofree char *started = wl_profile_started(profile);
 

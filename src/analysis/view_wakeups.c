@@ -6,6 +6,10 @@
 #include "analysis/views.h"
 #include "analysis/wakeups.h"
 
+enum {
+    NOTABLE_SHARE = 10
+};
+
 static const wl_column columns[] = {
     {"sleep_lost_s", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "sleep lost"},
     {"sleep_lost_pct", WL_TYPE_NUMBER, WL_SHOW_NEVER, NULL},
@@ -32,16 +36,14 @@ static bool are_wakeups_traced(const wl_profile *profile)
 static uint64_t count_sleeps(const wl_profile *profile, const wl_query *query)
 {
     g_autoptr(GArray) sums = wl_sum_states(profile, query, WL_TRACK_CPU_IDLE);
-    uint64_t sleeps = 0;
+    uint64_t sleeps = WL_UNKNOWN;
     for (guint i = 0; i < sums->len; i++) {
         const wl_state_time *sum = &g_array_index(sums, wl_state_time, i);
-        if (wl_state_is(profile, sum, WL_STATE_ACTIVE))
-            continue;
-        if (sum->entries == WL_UNKNOWN)
-            return WL_UNKNOWN;
-        sleeps += sum->entries;
+        /* A sleep that outlasts the recording has no count, and no wake-up either. */
+        if (!wl_state_is(profile, sum, WL_STATE_ACTIVE) && sum->entries != WL_UNKNOWN)
+            sleeps = (sleeps == WL_UNKNOWN ? 0 : sleeps) + sum->entries;
     }
-    return sums->len ? sleeps : WL_UNKNOWN;
+    return sleeps;
 }
 
 wl_wakeup_totals wl_total_wakeups(const wl_profile *profile, const wl_query *query)
@@ -63,6 +65,8 @@ wl_wakeup_totals wl_total_wakeups(const wl_profile *profile, const wl_query *que
         totals.of_collector += g_strcmp0(cause, WL_CAUSE_COLLECTOR) == 0 ? event.wakeups : 0;
         totals.unexplained += g_strcmp0(cause, WL_CAUSE_UNKNOWN) == 0 ? event.wakeups : 0;
     }
+    if (wl_profile_stat(profile, WL_STAT_COLLECTOR_CPU_NS) == WL_UNKNOWN)
+        totals.of_collector = WL_UNKNOWN;
     if (!has_bystanders)
         totals.of_target = WL_UNKNOWN;
     return totals;
@@ -141,7 +145,7 @@ wl_table *wl_add_wakeup_table(wl_report *report, const char *name, const wl_prof
         wl_put_seconds(table, cost_ns);
         wl_put_percent(table, cost_ns, grouping->weight);
         wl_put_rate(table, wakeups, profile, query, 1);
-        wl_put_rate(table, wakeups, profile, query, wl_profile_stat(profile, WL_STAT_CPUS));
+        wl_put_rate(table, wakeups, profile, query, wl_chosen_cpus(profile, query));
         wl_put_count(table, wakeups);
         wl_put_count(table, sum->firings);
         wl_put_rate(table, sum->firings, profile, query, 1);
@@ -165,10 +169,16 @@ static void add_totals(wl_report *report, const wl_profile *profile, const wl_qu
     WL_ADD_COLUMNS(table, total_columns);
     wl_put_count(table, totals.all);
     wl_put_rate(table, totals.all, profile, query, 1);
-    wl_put_rate(table, totals.all, profile, query, wl_profile_stat(profile, WL_STAT_CPUS));
+    wl_put_rate(table, totals.all, profile, query, wl_chosen_cpus(profile, query));
     wl_put_rate(table, totals.of_target, profile, query, 1);
     wl_put_rate(table, totals.of_collector, profile, query, 1);
     wl_put_percent(table, totals.unexplained, totals.all);
+    if (totals.unexplained != WL_UNKNOWN && totals.unexplained > totals.all / NOTABLE_SHARE)
+        wl_report_add_note(
+            report, true, "unknown-causes",
+            "Many wake-ups have no known cause; such a row's process is only what ran "
+            "next. To find causes, a trace needs the timer, irq, ipi or irq_vectors, "
+            "workqueue and sched events.");
 }
 
 bool wl_view_wakeups(const wl_profile *profile, const wl_query *query, wl_report *report,

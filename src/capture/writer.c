@@ -77,8 +77,26 @@ static int open_over_existing(wl_writer *writer)
     return fd;
 }
 
+/* 'record -o ./app ARG' is an easy slip. */
+static bool holds_something_else(const char *path)
+{
+    struct stat status;
+    char start[WL_MAGIC_BYTES];
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
+        g_str_has_suffix(path, ".wlp"))
+        return false;
+    g_auto(wl_fd) fd = open(path, O_RDONLY | O_CLOEXEC);
+    return read(fd, start, sizeof start) != sizeof start ||
+           memcmp(start, WL_MAGIC, sizeof start) != 0;
+}
+
 wl_writer *wl_writer_new(const char *path, wl_write_mode mode, GError **error)
 {
+    if (mode == WL_WRITE_REPLACE && holds_something_else(path)) {
+        wl_fail(error, WL_ERROR_USAGE,
+                "%s is not a result, and is left as it is; choose another file with -o", path);
+        return NULL;
+    }
     g_autoptr(wl_writer) writer = g_new0(wl_writer, 1);
     g_mutex_init(&writer->lock);
     writer->path = g_strdup(path);

@@ -6,9 +6,8 @@
 #include <sys/signalfd.h>
 
 enum {
-    /* A signal to our whole process group has reached the command too, which cannot be told from
-     * here; so it gets this long to exit before it gets the signal again. */
-    GRACE_MS = 200,
+    /* timeout(1) signals us and then the group, so that much may still be on its way. */
+    GRACE_MS = 50,
     POLL_MS = 20, /* where the kernel has no pidfd */
 };
 
@@ -26,6 +25,10 @@ int wl_catch_interrupts(void)
     /* A closed pipe or a file size limit must be an error that we can report. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    /* These are for the command, though sent to the group. */
+    signal(SIGUSR1, SIG_IGN);
+    signal(SIGUSR2, SIG_IGN);
+    signal(SIGALRM, SIG_IGN);
     return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
@@ -39,7 +42,21 @@ static bool wait_once(wl_target *target, int interrupts, int timeout_ms)
     return wl_target_poll(target);
 }
 
-bool wl_wait_for_command(wl_target *target, int interrupts, int timeout_ms)
+static void pass_on(wl_target *target, const wl_witness *witness, int signal_number)
+{
+    if (wait_once(target, -1, GRACE_MS))
+        return;
+    sigset_t same;
+    sigemptyset(&same);
+    sigaddset(&same, signal_number);
+    if (wl_witness_has_had(witness, signal_number) && getpgid((pid_t)target->pid) == getpgrp())
+        sigtimedwait(&same, NULL, &(struct timespec){0});
+    else
+        kill((pid_t)target->pid, signal_number);
+}
+
+bool wl_wait_for_command(wl_target *target, const wl_witness *witness, int interrupts,
+                         int timeout_ms)
 {
     while (!wl_target_poll(target) && !wait_once(target, interrupts, timeout_ms)) {
         struct signalfd_siginfo received;
@@ -48,9 +65,11 @@ bool wl_wait_for_command(wl_target *target, int interrupts, int timeout_ms)
                 break;
             continue;
         }
-        /* The terminal's own signals go to the whole foreground group. */
-        if (received.ssi_code != SI_KERNEL && !wait_once(target, -1, GRACE_MS))
-            kill((pid_t)target->pid, (int)received.ssi_signo);
+        /* A terminal's signal goes to its foreground group, wherever the command has put that. */
+        if (received.ssi_code == SI_KERNEL && received.ssi_signo != SIGHUP)
+            wl_witness_has_had(witness, (int)received.ssi_signo);
+        else
+            pass_on(target, witness, (int)received.ssi_signo);
     }
     return target->has_exited;
 }

@@ -9,6 +9,7 @@ cli_sources = files(
   'record_options.c',
   'shared_options.c',
   'status_line.c',
+  'witness.c',
 )
 host_cli_sources = files('export.c', 'import.c', 'main.c', 'report.c', 'view.c')
 collector_cli_sources = files('collector_main.c')

@@ -58,8 +58,9 @@ static void print_summary(const char *path)
     wl_find_format("text", NULL)->write(report, &options, stderr, stderr);
     g_autofree char *name = wl_printable(path);
     fprintf(stderr, "\nSaved %s. Next: wattline report %s\n", name,
-            wl_profile_is_about_power(profile) ? "wakeups | idle | frequency | energy | platform"
-                                               : "hotspots | tree | callers | source | asm");
+            wl_profile_is_about_power(profile) || !wl_profile_property(profile, WL_PROPERTY_SAMPLER)
+                ? "wakeups | idle | frequency | energy | platform"
+                : "hotspots | tree | callers | source | asm");
 }
 
 static void store_exit_status(const wl_target *target, wl_writer *writer)
@@ -71,18 +72,20 @@ static void store_exit_status(const wl_target *target, wl_writer *writer)
 }
 
 /* The recording is over, well or badly, but the command goes on for as long as it likes. */
-static void see_command_out(const wl_record_request *request, wl_target *target, wl_writer *writer)
+static void see_command_out(const wl_record_request *request, wl_target *target,
+                            const wl_witness *witness, wl_writer *writer)
 {
     if (!request->is_quiet)
         wl_tell("the recording is over; waiting for %s to exit", target->program);
-    wl_wait_for_command(target, request->recording.stop_fd, -1);
+    wl_wait_for_command(target, witness, request->recording.stop_fd, -1);
     store_exit_status(target, writer);
 }
 
 static int record(wl_record_request *request, const wl_machine *machine, wl_target *target,
                   wl_writer *writer)
 {
-    wl_status_line line = {0};
+    g_auto(wl_witness) witness = wl_witness_start();
+    wl_status_line line = {.witness = &witness};
     wl_record_options options = request->recording;
     options.resolve.boot_id = machine->boot_id;
     options.on_progress = request->is_quiet ? NULL : show_progress;
@@ -93,14 +96,14 @@ static int record(wl_record_request *request, const wl_machine *machine, wl_targ
     bool is_running = wl_target_is_running_command(target);
     if (is_running && is_recorded && request->stops_command)
         kill((pid_t)target->pid, SIGTERM);
-    if (is_running && wl_wait_for_command(target, options.stop_fd, PATIENCE_MS))
+    if (is_running && wl_wait_for_command(target, &witness, options.stop_fd, PATIENCE_MS))
         store_exit_status(target, writer);
 
     int failure = is_recorded ? 0 : complain(error);
     if (is_recorded && !request->is_quiet)
         print_summary(wl_writer_path(writer));
     if (wl_target_is_running_command(target))
-        see_command_out(request, target, writer);
+        see_command_out(request, target, &witness, writer);
     return failure ? failure : target->exit_status;
 }
 

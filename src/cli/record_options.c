@@ -73,6 +73,8 @@ static bool apply_values(wl_record_request *request, const typed_values *typed, 
 
 static bool check_target(const wl_record_request *request, GError **error)
 {
+    if (g_strcmp0(request->output, "-") == 0)
+        return wl_fail(error, WL_ERROR_USAGE, "stdout belongs to the command; give -o a file");
     if (request->pid && (request->is_system || request->command[0]))
         return wl_fail(error, WL_ERROR_USAGE,
                        "-p cannot go with %s; choose one target, and limit the time with -d",

@@ -135,6 +135,11 @@ static bool report(const wl_command *command, char **argv, GError **error)
         return false;
     wl_result_prepare(result, view, query);
     g_autoptr(wl_report) tables = wl_run_view(view, wl_result_profile(result), query, error);
+    uint64_t elapsed_ns = wl_result_profile(result)->elapsed_ns;
+    if (tables && query->from_ns > elapsed_ns)
+        wl_report_add_note(tables, true, "after-the-end",
+                           "The time range starts after the run, which lasted %.2f s.",
+                           (double)elapsed_ns / 1e9);
     return tables && wl_print_report(tables, &output, error);
 }
 

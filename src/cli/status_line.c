@@ -21,7 +21,9 @@ enum {
 static void give_row_back_and_stop(G_GNUC_UNUSED int signal_number)
 {
     G_GNUC_UNUSED ssize_t written = write(STDERR_FILENO, GIVE_ROW_BACK, sizeof GIVE_ROW_BACK - 1);
-    kill(getpid(), SIGSTOP);
+    /* Not SIGSTOP: with no shell to wake us, the kernel drops this one. It acts on our return. */
+    signal(SIGTSTP, SIG_DFL);
+    raise(SIGTSTP);
 }
 
 /* A full-screen program turns line editing off, and owns every row. */
@@ -51,6 +53,7 @@ void wl_status_line_show(wl_status_line *line, const wl_progress *progress)
         return;
     }
     signal(SIGTSTP, give_row_back_and_stop);
+    wl_witness_leave_word(line->witness, GIVE_ROW_BACK);
     line->is_shown = true;
     g_autofree char *text = describe(progress);
     /* All of it each time, in one write: the terminal may have been resized, or we suspended. */
@@ -67,5 +70,6 @@ void wl_status_line_clear(wl_status_line *line)
     signal(SIGTSTP, SIG_DFL);
     if (tcgetpgrp(STDERR_FILENO) == getpgrp())
         fputs(GIVE_ROW_BACK, stderr);
+    wl_witness_leave_word(line->witness, NULL);
     line->is_shown = false;
 }

@@ -1,10 +1,11 @@
 /* status_line.h: a live line at the foot of the terminal, clear of the command's own output. */
 #pragma once
 
+#include "cli/witness.h"
 #include "collect/recorder.h"
 
-/* Zero it to start. */
 typedef struct {
+    const wl_witness *witness;
     bool is_shown;
 } wl_status_line;
 

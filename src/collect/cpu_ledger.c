@@ -2,14 +2,17 @@
 #include "collect/cpu_ledger.h"
 
 typedef struct {
-    wl_thread *thread; /* held; NULL while the CPU runs nothing that we follow */
-    uint64_t since_ns;
+    wl_thread *thread;   /* held; NULL while the CPU runs nothing that we follow */
+    uint64_t since_ns;   /* it has been charged up to here */
+    uint64_t checked_ns; /* and checked for missed ticks up to here */
+    uint32_t number;
 } cpu_state;
 
 struct wl_cpu_ledger {
     wl_recording *recording;
     uint64_t period_ns;
-    bool is_kernel_hidden;
+    wl_sampling sampling;
+    uint64_t announced_losses;
     cpu_state *cpus;
     GPtrArray *listed; /* held threads whose accounts may be open */
     uint64_t settled_ns;
@@ -18,13 +21,15 @@ struct wl_cpu_ledger {
     uint64_t excess_ns;
 };
 
-wl_cpu_ledger *wl_cpu_ledger_new(wl_recording *recording, uint64_t period_ns, bool is_kernel_hidden)
+wl_cpu_ledger *wl_cpu_ledger_new(wl_recording *recording, uint64_t period_ns, wl_sampling sampling)
 {
     wl_cpu_ledger *ledger = g_new0(wl_cpu_ledger, 1);
     ledger->recording = recording;
     ledger->period_ns = period_ns;
-    ledger->is_kernel_hidden = is_kernel_hidden;
+    ledger->sampling = sampling;
     ledger->cpus = g_new0(cpu_state, recording->machine->cpus->len);
+    for (guint i = 0; i < recording->machine->cpus->len; i++)
+        ledger->cpus[i].number = wl_machine_cpu(recording->machine, i)->number;
     ledger->listed = g_ptr_array_new_with_free_func((GDestroyNotify)wl_thread_release);
     return ledger;
 }
@@ -45,16 +50,64 @@ static void charge(wl_cpu_ledger *ledger, cpu_state *cpu, uint64_t now_ns)
     if (!cpu->thread || now_ns < since_ns)
         return;
     wl_cpu_account *account = &cpu->thread->account;
-    account->used_ns += now_ns - since_ns;
+    account->cpus |= UINT64_C(1) << cpu->number % 64;
+    account->last_cpu = cpu->number;
     account->unsampled_ns += (int64_t)(now_ns - since_ns);
     if (!account->is_listed)
         g_ptr_array_add(ledger->listed, wl_thread_hold(cpu->thread));
     account->is_listed = true;
 }
 
+static void pool_excess(wl_cpu_ledger *ledger, wl_cpu_account *account)
+{
+    ledger->excess_ns += (uint64_t)-MIN(account->unsampled_ns, 0);
+    account->unsampled_ns = MAX(account->unsampled_ns, 0);
+}
+
+static uint64_t beyond_excess(wl_cpu_ledger *ledger, uint64_t missed_ns)
+{
+    uint64_t covered_ns = MIN(ledger->excess_ns, missed_ns);
+    ledger->excess_ns -= covered_ns;
+    return missed_ns - covered_ns;
+}
+
+static void write_time(const wl_cpu_ledger *ledger, wl_thread *thread, wl_module_kind kind,
+                       wl_cpu_time_record time)
+{
+    if (time.cpu_ns == 0)
+        return;
+    time.stack = wl_stacks_placeholder(ledger->recording->stacks, kind);
+    time.thread = wl_tasks_number(ledger->recording->tasks, thread);
+    WL_PUT(ledger->recording->sink, CPU_TIME, .cpu_time = time);
+}
+
+/* A thread has a clock on each CPU, and each may be short of its next tick. Whole periods beyond
+ * that are ticks that gave no sample, as those in a hidden kernel do not. */
+static void write_missed_ticks(wl_cpu_ledger *ledger, cpu_state *cpu)
+{
+    uint64_t since_ns = MAX(cpu->checked_ns, ledger->recording->start_ns);
+    cpu->checked_ns = cpu->since_ns;
+    if (!cpu->thread || ledger->sampling == WL_SAMPLING_CYCLES || cpu->since_ns < since_ns)
+        return;
+    wl_cpu_account *account = &cpu->thread->account;
+    pool_excess(ledger, account);
+    int64_t ticks = account->unsampled_ns / (int64_t)ledger->period_ns -
+                    (MAX(__builtin_popcountll(account->cpus), 1) - 1);
+    if (ticks <= 0)
+        return;
+    uint64_t missed_ns = (uint64_t)ticks * ledger->period_ns;
+    account->unsampled_ns -= (int64_t)missed_ns;
+    write_time(ledger, cpu->thread,
+               ledger->sampling == WL_SAMPLING_USER_CLOCK ? WL_MODULE_HIDDEN_KERNEL
+                                                          : WL_MODULE_UNSAMPLED,
+               (wl_cpu_time_record){since_ns, cpu->since_ns - since_ns, .cpu = cpu->number,
+                                    .cpu_ns = beyond_excess(ledger, missed_ns)});
+}
+
 static void hand_over(wl_cpu_ledger *ledger, cpu_state *cpu, wl_thread *next, uint64_t now_ns)
 {
     charge(ledger, cpu, now_ns);
+    write_missed_ticks(ledger, cpu);
     g_clear_pointer(&cpu->thread, wl_thread_release);
     cpu->thread = next ? wl_thread_hold(next) : NULL;
 }
@@ -82,6 +135,8 @@ void wl_cpu_ledger_update(wl_cpu_ledger *ledger, guint cpu_index, const wl_perf_
         hand_over(ledger, cpu, followed_thread(ledger, record), record->time_ns);
     else if (record->type == PERF_RECORD_LOST)
         hand_over(ledger, cpu, NULL, cpu->since_ns); /* the switch may be among the lost */
+    if (record->type == PERF_RECORD_LOST)
+        ledger->announced_losses = wl_events_lost(ledger->recording->events);
 }
 
 wl_thread *wl_cpu_ledger_thread(wl_cpu_ledger *ledger, const wl_sample *sample)
@@ -98,54 +153,54 @@ wl_thread *wl_cpu_ledger_thread(wl_cpu_ledger *ledger, const wl_sample *sample)
     return cpu->thread;
 }
 
-/* A thread that runs on is owed its next sample, so up to a period of its time is not yet missed.
- */
-static uint64_t missed_ns(const wl_cpu_ledger *ledger, const wl_thread *thread, bool is_last)
+uint64_t wl_cpu_ledger_take_sample(wl_cpu_ledger *ledger, const wl_sample *sample)
 {
-    int64_t owed_ns = is_last || thread->has_exited ? 0 : (int64_t)ledger->period_ns;
-    return (uint64_t)MAX(thread->account.unsampled_ns - owed_ns, 0);
+    cpu_state *cpu = &ledger->cpus[sample->cpu_index];
+    wl_cpu_account *account = &cpu->thread->account;
+    /* The kernel varies the cycles between samples as it homes in on the rate, above all in a new
+     * thread, so such a sample stands for the time since the last one. */
+    uint64_t cpu_ns = ledger->sampling == WL_SAMPLING_CYCLES
+                          ? (uint64_t)MAX(account->unsampled_ns, 0)
+                          : ledger->period_ns;
+    account->unsampled_ns -= (int64_t)cpu_ns;
+    write_missed_ticks(ledger, cpu);
+    return cpu_ns;
 }
 
-static void write_missed(const wl_cpu_ledger *ledger, wl_thread *thread, uint64_t cpu_ns,
-                         uint64_t now_ns)
+/* What is left when a thread ends is less than a period on each CPU, of work of any kind. */
+static void write_remainders(wl_cpu_ledger *ledger, uint64_t now_ns, bool is_last)
 {
-    wl_recording *recording = ledger->recording;
-    bool is_hidden = ledger->is_kernel_hidden && thread->account.used_ns > ledger->period_ns;
-    uint32_t stack = wl_stacks_placeholder(recording->stacks, is_hidden ? WL_MODULE_HIDDEN_KERNEL
-                                                                        : WL_MODULE_UNSAMPLED);
-    uint64_t since_ns = MAX(ledger->settled_ns, recording->start_ns);
-    uint32_t number = wl_tasks_number(recording->tasks, thread);
-    WL_PUT(recording->sink, CPU_TIME,
-           .cpu_time = {since_ns, now_ns - since_ns, number, WL_UNKNOWN, stack, cpu_ns});
+    uint64_t all_ns = 0;
+    for (guint i = 0; i < ledger->listed->len; i++) {
+        wl_thread *thread = ledger->listed->pdata[i];
+        pool_excess(ledger, &thread->account);
+        all_ns += is_last || thread->has_exited ? (uint64_t)thread->account.unsampled_ns : 0;
+    }
+    double uncovered = all_ns ? (double)beyond_excess(ledger, all_ns) / (double)all_ns : 0;
+    uint64_t since_ns = MAX(ledger->settled_ns, ledger->recording->start_ns);
+    for (guint i = ledger->listed->len; i-- > 0;) {
+        wl_thread *thread = ledger->listed->pdata[i];
+        if (!is_last && !thread->has_exited)
+            continue;
+        write_time(ledger, thread, WL_MODULE_UNSAMPLED,
+                   (wl_cpu_time_record){
+                       since_ns, now_ns - since_ns, .cpu = thread->account.last_cpu,
+                       .cpu_ns = (uint64_t)((double)thread->account.unsampled_ns * uncovered)});
+        thread->account = (wl_cpu_account){0};
+        g_ptr_array_remove_index_fast(ledger->listed, i);
+    }
 }
 
 void wl_cpu_ledger_settle(wl_cpu_ledger *ledger, uint64_t now_ns, bool is_last)
 {
-    for (guint i = 0; i < ledger->recording->machine->cpus->len; i++)
-        charge(ledger, &ledger->cpus[i], now_ns);
-    uint64_t all_missed_ns = 0;
-    for (guint i = 0; i < ledger->listed->len; i++) {
-        wl_thread *thread = ledger->listed->pdata[i];
-        all_missed_ns += missed_ns(ledger, thread, is_last);
-        if (thread->account.unsampled_ns < 0) {
-            ledger->excess_ns += (uint64_t)-thread->account.unsampled_ns;
-            thread->account.unsampled_ns = 0;
+    /* A CPU that has been quiet for a moment may have a loss to announce. */
+    bool may_be_lost = wl_events_lost(ledger->recording->events) > ledger->announced_losses;
+    for (guint i = 0; i < ledger->recording->machine->cpus->len && !may_be_lost; i++) {
+        if (is_last || ledger->cpus[i].since_ns <= ledger->settled_ns) {
+            charge(ledger, &ledger->cpus[i], now_ns);
+            write_missed_ticks(ledger, &ledger->cpus[i]);
         }
     }
-    uint64_t covered_ns = MIN(ledger->excess_ns, all_missed_ns);
-    ledger->excess_ns -= covered_ns;
-    double uncovered = all_missed_ns ? 1 - (double)covered_ns / (double)all_missed_ns : 0;
-
-    for (guint i = ledger->listed->len; i-- > 0;) {
-        wl_thread *thread = ledger->listed->pdata[i];
-        uint64_t thread_missed_ns = missed_ns(ledger, thread, is_last);
-        uint64_t cpu_ns = (uint64_t)((double)thread_missed_ns * uncovered);
-        if (cpu_ns)
-            write_missed(ledger, thread, cpu_ns, now_ns);
-        thread->account.unsampled_ns -= (int64_t)thread_missed_ns;
-        thread->account.is_listed = thread->account.unsampled_ns > 0;
-        if (!thread->account.is_listed)
-            g_ptr_array_remove_index_fast(ledger->listed, i);
-    }
+    write_remainders(ledger, now_ns, is_last);
     ledger->settled_ns = now_ns;
 }

@@ -26,16 +26,20 @@ enum {
     SPARE_DESCRIPTORS = 200, /* for binaries, debug files and the like */
 };
 
+typedef struct {
+    guint request, cpu_index;
+} owner;
+
 struct wl_events {
     const wl_machine *machine;
     const wl_target *target;
     wl_tasks *tasks;
     wl_sink sink;
     wl_rings *rings;
-    GArray *requests;      /* wl_event_request */
-    GArray *fds;           /* int */
-    wl_index *ids;         /* the kernel's id of each event, in the order of `fds` */
-    GArray *request_of_id; /* guint, likewise */
+    GArray *requests; /* wl_event_request */
+    GArray *fds;      /* int */
+    wl_index *ids;    /* the kernel's id of each event, in the order of `fds` */
+    GArray *owners;   /* owner, likewise */
     uint64_t lost;
     bool was_throttled;
 };
@@ -49,7 +53,7 @@ wl_events *wl_events_new(const wl_machine *machine, const wl_target *target, wl_
     events->fds = g_array_new(FALSE, FALSE, sizeof(wl_fd));
     g_array_set_clear_func(events->fds, (GDestroyNotify)wl_fd_clear);
     events->ids = wl_index_new();
-    events->request_of_id = g_array_new(FALSE, FALSE, sizeof(guint));
+    events->owners = g_array_new(FALSE, FALSE, sizeof(owner));
     return events;
 }
 
@@ -59,7 +63,7 @@ void wl_events_free(wl_events *events)
     g_clear_pointer(&events->rings, wl_rings_free);
     g_array_unref(events->requests);
     wl_index_free(events->ids);
-    g_array_unref(events->request_of_id);
+    g_array_unref(events->owners);
     g_free(events);
 }
 
@@ -145,27 +149,50 @@ static int open_adapted(struct perf_event_attr *attr, int tid, const wl_cpu *cpu
     return open_adapted(attr, tid, cpu);
 }
 
-/* Returns 0 or the errno. */
+/* These two return 0 or the errno. */
+static int open_one(wl_events *events, owner place, int tid)
+{
+    wl_event_request *request = request_at(events, place.request);
+    g_auto(wl_fd) fd =
+        open_adapted(&request->attr, tid, wl_machine_cpu(events->machine, place.cpu_index));
+    if (fd < 0)
+        return errno;
+    if (request->filter)
+        ioctl(fd, PERF_EVENT_IOC_SET_FILTER, request->filter); /* it only saves work */
+    uint64_t id = 0;
+    if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, wl_rings_at(events->rings, place.cpu_index)->fd) !=
+            0 ||
+        ioctl(fd, PERF_EVENT_IOC_ID, &id) != 0 ||
+        (!request->attr.enable_on_exec && ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) != 0))
+        return errno;
+    wl_index_add(events->ids, id, 0);
+    g_array_append_val(events->owners, place);
+    g_array_append_val(events->fds, fd);
+    fd = -1;
+    return 0;
+}
+
 static int open_on_each_cpu(wl_events *events, guint request_index, int tid)
 {
-    struct perf_event_attr *attr = &request_at(events, request_index)->attr;
-    for (guint i = 0; i < events->machine->cpus->len; i++) {
-        int fd = open_adapted(attr, tid, wl_machine_cpu(events->machine, i));
-        if (fd < 0)
-            return errno;
-        g_array_append_val(events->fds, fd);
-        const char *filter = request_at(events, request_index)->filter;
-        if (filter)
-            ioctl(fd, PERF_EVENT_IOC_SET_FILTER, filter); /* it only saves work */
-        uint64_t id = 0;
-        if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, wl_rings_at(events->rings, i)->fd) != 0 ||
-            ioctl(fd, PERF_EVENT_IOC_ID, &id) != 0 ||
-            (!attr->enable_on_exec && ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) != 0))
-            return errno;
-        wl_index_add(events->ids, id, 0);
-        g_array_append_val(events->request_of_id, request_index);
+    int cause = 0;
+    for (guint i = 0; i < events->machine->cpus->len && !cause; i++)
+        cause = open_one(events, (owner){request_index, i}, tid);
+    return cause;
+}
+
+bool wl_events_reopen(wl_events *events, guint cpu_index)
+{
+    for (guint i = 0, count = events->fds->len; i < count; i++) {
+        owner place = g_array_index(events->owners, owner, i);
+        if (place.cpu_index != cpu_index || !request_at(events, place.request)->is_system_wide ||
+            g_array_index(events->fds, wl_fd, i) < 0)
+            continue;
+        ioctl(g_array_index(events->fds, wl_fd, i), PERF_EVENT_IOC_DISABLE, 0);
+        if (open_one(events, place, -1))
+            return false;
+        wl_fd_clear(&g_array_index(events->fds, wl_fd, i));
     }
-    return 0;
+    return true;
 }
 
 static bool fail_for_descriptors(const wl_events *events, guint threads, GError **error)
@@ -280,7 +307,7 @@ static void deliver_sample(wl_events *events, guint cpu_index, const wl_perf_rec
     if (number == WL_INDEX_NONE)
         return;
     const wl_event_request *request =
-        request_at(events, g_array_index(events->request_of_id, guint, number));
+        request_at(events, g_array_index(events->owners, owner, number).request);
     wl_sample sample;
     sample.cpu_index = cpu_index;
     sample.cpu = wl_machine_cpu(events->machine, cpu_index)->number;

@@ -33,6 +33,10 @@ void wl_events_request(wl_events *events, const wl_event_request *request);
 /* Opens all that was requested. A command's events start when it does, and the others at once. */
 bool wl_events_open(wl_events *events, GError **error);
 
+/* A CPU's system-wide events end for good when it goes offline, as it does in a deep suspend. This
+ * starts them again, and fails while it is still offline. */
+bool wl_events_reopen(wl_events *events, guint cpu_index);
+
 /* Adds to `descriptors` (struct pollfd) those that wake the caller when a ring fills. */
 void wl_events_add_descriptors(const wl_events *events, GArray *descriptors);
 

@@ -1,11 +1,13 @@
 /* modules.c: the binaries that processes map, and the frames seen in them. */
 #include "collect/modules.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 
 #include "base/fd.h"
 #include "base/index.h"
+#include "capture/note.h"
 #include "platform/clock.h"
 
 #define DELETED " (deleted)"
@@ -25,8 +27,9 @@ struct wl_modules {
     wl_namer *namer;
     const char *boot_id;
     GPtrArray *all;
-    GHashTable *by_key; /* "identity path" to wl_module; a module can have several keys */
+    GHashTable *by_key; /* "identity path", or a build id alone, to wl_module */
     uint32_t numbered;
+    bool has_run_out; /* of descriptors */
     wl_index *frames; /* (offset, module number) */
     GArray *sites;    /* wl_code_site, in the order of `frames` */
 };
@@ -118,16 +121,41 @@ static wl_elf_file *open_mapped_file(uint32_t pid, const wl_mapping_info *mappin
     return file;
 }
 
+/* Another copy of the same build serves as well as one that is gone. */
+static wl_elf_file *open_twin(const wl_modules *modules, const char *build_id)
+{
+    const wl_module *twin = g_hash_table_lookup(modules->by_key, build_id);
+    return twin && !wl_elf_file_changed(twin->file)
+               ? wl_elf_file_new(wl_elf_file_fd(twin->file), WL_ELF_COPIED)
+               : NULL;
+}
+
+static void check_descriptors(wl_modules *modules)
+{
+    g_auto(wl_fd) spare = open("/", O_PATH | O_CLOEXEC), second = dup(spare);
+    if (second >= 0 || modules->has_run_out)
+        return;
+    modules->has_run_out = true;
+    wl_put_note(modules->sink, WL_NOTE_WARNING, "file-limit",
+                "The limit on open files was reached, so some binaries have no stacks or names. "
+                "Raise it with 'ulimit -n'.");
+}
+
 static wl_module *open_module(wl_modules *modules, uint32_t pid, const wl_mapping_info *mapping,
                               const char *path)
 {
     g_autoptr(wl_elf_file) file = open_mapped_file(pid, mapping, path);
+    if (!file)
+        file = open_twin(modules, mapping->build_id);
+    if (!file)
+        check_descriptors(modules);
     if (!file || !*wl_elf_file_build_id(file))
         return add_module(modules, WL_MODULE_FILE, path, mapping->build_id, g_steal_pointer(&file));
     g_autofree char *key = g_strdup_printf("%s %s", wl_elf_file_build_id(file), path);
     wl_module *module = g_hash_table_lookup(modules->by_key, key);
     if (!module || !module->file) {
         module = add_module(modules, WL_MODULE_FILE, path, "", g_steal_pointer(&file));
+        g_hash_table_insert(modules->by_key, g_strdup(module->build_id), module);
         g_hash_table_insert(modules->by_key, g_steal_pointer(&key), module);
     }
     return module;
@@ -160,6 +188,11 @@ wl_module *wl_modules_for_mapping(wl_modules *modules, uint32_t pid, const wl_ma
         return file_module(modules, pid, mapping);
     return wl_modules_special(modules, WL_MODULE_ANONYMOUS,
                               mapping->path[0] == '[' ? mapping->path : "[anonymous]");
+}
+
+guint wl_modules_count(const wl_modules *modules)
+{
+    return modules->all->len;
 }
 
 bool wl_module_has_image(const wl_module *module)

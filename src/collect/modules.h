@@ -19,6 +19,8 @@ void wl_modules_free(wl_modules *modules);
 wl_module *wl_modules_for_mapping(wl_modules *modules, uint32_t pid,
                                   const wl_mapping_info *mapping);
 
+guint wl_modules_count(const wl_modules *modules);
+
 /* The module that has no file, of that kind and path. */
 wl_module *wl_modules_special(wl_modules *modules, wl_module_kind kind, const char *path);
 

@@ -73,6 +73,7 @@ wl_namer *wl_namer_new(wl_writer *writer, const wl_resolve_options *options)
     namer->hits = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(uint64_t)), 1);
     namer->batch = wl_batch_new(writer);
     namer->resolver = wl_resolver_new(options, wl_batch_sink(namer->batch));
+    namer->thread = g_thread_new("wattline-names", work, namer);
     return namer;
 }
 
@@ -110,8 +111,6 @@ void wl_namer_submit(wl_namer *namer)
 {
     if (namer->open->records->len == 0 && !namer->open->is_last)
         return;
-    if (!namer->thread)
-        namer->thread = g_thread_new("wattline-names", work, namer);
     g_async_queue_push(namer->queue, namer->open);
     namer->open = new_parcel();
 }

@@ -57,6 +57,12 @@ void wl_pacer_free(wl_pacer *pacer)
     g_free(pacer);
 }
 
+void wl_pacer_hurry(wl_pacer *pacer)
+{
+    if (!pacer->is_quiet)
+        pacer->nap_ns = FIRST_NAP_NS;
+}
+
 wl_pacer_reason wl_pacer_wait(wl_pacer *pacer, uint64_t deadline_ns, uint64_t slack_ns)
 {
     struct pollfd *watched = (struct pollfd *)pacer->descriptors->data;

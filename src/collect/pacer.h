@@ -11,6 +11,9 @@ wl_pacer *wl_pacer_new(wl_target *target, const wl_events *events, int stop_fd, 
 void wl_pacer_free(wl_pacer *pacer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wl_pacer, wl_pacer_free)
 
+/* Makes the next waits short, because new programs are starting. */
+void wl_pacer_hurry(wl_pacer *pacer);
+
 typedef enum {
     WL_PACER_WOKE,    /* the deadline has come, or a ring wants reading */
     WL_PACER_RESUMED, /* the machine is back from suspend, or its clock was set */

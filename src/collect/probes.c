@@ -33,6 +33,7 @@ struct wl_probes {
     struct tep_handle *formats;
     wl_kallsyms *symbols; /* may be NULL */
     char *timer_filter;   /* likewise */
+    GHashTable *strings;  /* that events point to, by address */
     GPtrArray *all;       /* probe */
 };
 
@@ -56,7 +57,9 @@ bool wl_can_trace(const wl_machine *machine, GError **error)
 static const char *name_address(void *context, uint64_t address, bool is_function)
 {
     const wl_probes *probes = context;
-    return is_function && probes->symbols ? wl_kallsyms_find(probes->symbols, address) : NULL;
+    if (!is_function)
+        return g_hash_table_lookup(probes->strings, GSIZE_TO_POINTER(address));
+    return probes->symbols ? wl_kallsyms_find(probes->symbols, address) : NULL;
 }
 
 /* The first of these names that a function of the sample's kernel stack contains, from the inside.
@@ -112,8 +115,8 @@ static char *filter_for_user_timers(const wl_kallsyms *symbols)
 {
     GString *filter = g_string_new(NULL);
     for (const wl_user_timer *timer = wl_user_timers; symbols && timer->callback; timer++) {
-        uint64_t address = wl_kallsyms_address(symbols, timer->callback);
-        if (address)
+        /* With control-flow integrity, a pointer leads to a stub of the same name. */
+        for (uint64_t address = 0; (address = wl_kallsyms_next(symbols, timer->callback, address));)
             g_string_append_printf(filter, "%sfunction == 0x%" PRIx64, filter->len ? " || " : "",
                                    address);
     }
@@ -183,6 +186,7 @@ wl_probes *wl_probes_new(wl_recording *recording, unsigned types, wl_probe_liste
     if (types & 1U << WL_TRACE_TIMER)
         load_symbols(probes);
     g_auto(wl_fd) tracefs = wl_tracefs_open();
+    probes->strings = wl_tracefs_strings(tracefs);
     for (size_t i = 0; i < wl_tracepoint_count; i++)
         if (types & 1U << wl_tracepoints[i].type)
             add_probe(probes, tracefs, &wl_tracepoints[i]);
@@ -192,6 +196,7 @@ wl_probes *wl_probes_new(wl_recording *recording, unsigned types, wl_probe_liste
 void wl_probes_free(wl_probes *probes)
 {
     g_ptr_array_unref(probes->all);
+    g_hash_table_unref(probes->strings);
     g_free(probes->timer_filter);
     g_clear_pointer(&probes->symbols, wl_kallsyms_free);
     tep_free(probes->formats);

@@ -100,6 +100,10 @@ static void describe(const recorder *self)
     for (size_t i = 0; i < G_N_ELEMENTS(properties); i++)
         WL_PUT(self->recording.sink, PROPERTY, .property = properties[i]);
     WL_PUT(self->recording.sink, STAT, .stat = {WL_STAT_CPUS, machine->cpus->len});
+    if (self->target->kind == WL_TARGET_SYSTEM && wl_procfs_has_own_pid_namespace())
+        wl_put_note(self->recording.sink, WL_NOTE_WARNING, "pid-namespace",
+                    "This was recorded inside a container, so processes outside it are missing or "
+                    "have no name. Record on the host, or with Docker's --pid=host.");
     if (machine->offline_cpus && wl_settings_watch_power(self->recording.settings))
         wl_put_note(self->recording.sink, WL_NOTE_INFO, "cpu-offline",
                     "%u of the CPUs are offline, and count in no row or rate.",
@@ -155,7 +159,8 @@ static void flush(recorder *self, uint64_t now_ns, bool is_last)
     write_own_cost(self);
     write_clock(self, now_ns);
     wl_batch_flush(self->batch);
-    if (!is_last)
+    /* Naming can cost more than a quiet target does, and would show in its energy. */
+    if (!is_last && !wl_settings_watch_power(recording->settings))
         wl_namer_submit(recording->namer);
 }
 
@@ -208,7 +213,10 @@ static uint64_t run(recorder *self)
         if (reason == WL_PACER_STOP || now_ns >= end_ns || !wl_writer_check(self->writer, NULL))
             return MIN(now_ns, end_ns);
         begin_if_due(self, now_ns);
+        guint known_modules = wl_modules_count(self->modules);
         wl_events_drain(recording->events, now_ns);
+        if (wl_modules_count(self->modules) > known_modules)
+            wl_pacer_hurry(pacer);
         if (now_ns < flush_ns && reason != WL_PACER_RESUMED)
             continue;
         if (flush_ns != recording->start_ns || reason == WL_PACER_RESUMED)
@@ -247,9 +255,9 @@ static void finish(recorder *self, uint64_t end_ns)
 bool wl_record_target(const wl_machine *machine, wl_target *target,
                       const wl_record_options *options, wl_writer *writer, GError **error)
 {
-    claim_resources();
     g_auto(recorder) self = {.options = options, .target = target, .writer = writer};
     set_up(&self, machine);
+    claim_resources(); /* after the namer has its thread, which must not outrank the target */
     describe(&self);
     if (!open_sources(&self, error))
         return false;

@@ -20,7 +20,7 @@ typedef struct {
     uint64_t start_ns;
     uint64_t poll_ns; /* between ticks; a source may lower it while it opens */
     uint64_t samples;
-    bool is_sampling;
+    bool is_sampling, is_sampling_cycles;
     /* Set by the source that traces them, so that later ones need not poll for the same. */
     bool has_traced_idle, has_traced_frequency;
 } wl_recording;

@@ -23,11 +23,7 @@ static void on_sample(void *context, wl_sample *sample)
     wl_thread *thread = wl_cpu_ledger_thread(self->ledger, sample);
     if (sample->time_ns < recording->start_ns)
         return;
-    /* The kernel varies the cycles between samples as it homes in on the rate, above all in a new
-     * thread, so such a sample stands for the time since the last one. */
-    uint64_t cpu_ns =
-        self->uses_cycles ? (uint64_t)MAX(thread->account.unsampled_ns, 0) : self->period_ns;
-    thread->account.unsampled_ns -= (int64_t)cpu_ns;
+    uint64_t cpu_ns = wl_cpu_ledger_take_sample(self->ledger, sample);
     wl_stack stack = wl_stacks_add(recording->stacks, thread, sample);
     uint32_t number = wl_tasks_number(recording->tasks, thread);
     WL_PUT(recording->sink, SAMPLE,
@@ -49,9 +45,10 @@ static void note_hidden_kernel(const wl_recording *recording, int cause, bool us
     wl_perf_explain(recording->machine, WL_PERF_KERNEL, cause, &reason, &remedy);
     wl_put_note(recording->sink, uses_cycles ? WL_NOTE_WARNING : WL_NOTE_INFO, "kernel-hidden",
                 "The kernel's functions are hidden, because %s. %s To see them, %s.", reason,
-                uses_cycles ? "Their time is counted with the user code that ran next; "
-                              "-k sampler=cpu-clock keeps it apart."
-                            : "Their time is the row [hidden kernel time].",
+                uses_cycles
+                    ? "Their time is counted with the user code that ran next; "
+                      "-k sampler=cpu-clock keeps it apart."
+                    : "Their time, with the cost of sampling, is the row [hidden kernel time].",
                 remedy);
 }
 
@@ -137,6 +134,7 @@ static void *open_sampler(wl_recording *recording, GError **error)
                           "without a cycle counter, sampling every CPU would keep them all awake; "
                           "name a command or use -p to sample that alone");
     recording->is_sampling = true;
+    recording->is_sampling_cycles = uses_cycles;
     if (kernel_refusal)
         note_hidden_kernel(recording, kernel_refusal, uses_cycles);
 
@@ -144,7 +142,9 @@ static void *open_sampler(wl_recording *recording, GError **error)
     self->recording = recording;
     self->uses_cycles = uses_cycles;
     self->period_ns = allowed_period_ns(recording);
-    self->ledger = wl_cpu_ledger_new(recording, self->period_ns, kernel_refusal && !uses_cycles);
+    wl_sampling clock = kernel_refusal ? WL_SAMPLING_USER_CLOCK : WL_SAMPLING_CLOCK;
+    self->ledger =
+        wl_cpu_ledger_new(recording, self->period_ns, uses_cycles ? WL_SAMPLING_CYCLES : clock);
     request_event(self, kernel_refusal);
     return self;
 }

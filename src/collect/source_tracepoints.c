@@ -8,6 +8,12 @@
 #define BIT(type) (1U << (type))
 #define ALL_TYPES (~0U)
 
+typedef enum {
+    CPU_TRACED,
+    CPU_LEAVING,
+    CPU_GONE,
+} cpu_presence;
+
 typedef struct {
     wl_recording *recording;
     wl_probes *probes; /* these two are NULL if this user cannot trace */
@@ -15,7 +21,7 @@ typedef struct {
     /* Inside a pid namespace, the ids in tracepoints are the host's; else NULL. */
     GHashTable *local_tids;
     uint32_t own_pid;
-    bool *is_gone; /* for each CPU */
+    cpu_presence *presence; /* for each CPU */
     bool has_begun, has_lost;
 } tracer;
 
@@ -40,6 +46,14 @@ static void begin_once_known(tracer *self)
     }
 }
 
+static void mark_leaving(tracer *self, uint64_t cpu)
+{
+    const wl_machine *machine = self->recording->machine;
+    for (guint i = 0; i < machine->cpus->len; i++)
+        if (wl_machine_cpu(machine, i)->number == cpu)
+            self->presence[i] = CPU_LEAVING;
+}
+
 static void on_event(void *context, wl_trace_event *event, wl_sample *sample)
 {
     tracer *self = context;
@@ -55,6 +69,8 @@ static void on_event(void *context, wl_trace_event *event, wl_sample *sample)
         sample->is_in_kernel = false; /* how the kernel got to the tracepoint is always the same */
         event->stack = wl_stacks_add(self->recording->stacks, thread, sample).node;
     }
+    if (event->point->type == WL_TRACE_HOTPLUG && event->numbers[1] == 0)
+        mark_leaving(self, event->numbers[0]);
     wl_tracker_take(self->tracker, event);
 }
 
@@ -73,7 +89,8 @@ static void read_frequencies(const tracer *self, uint64_t now_ns)
     const wl_machine *machine = self->recording->machine;
     for (guint i = 0; i < machine->cpus->len && self->recording->has_traced_frequency; i++) {
         uint32_t cpu = wl_machine_cpu(machine, i)->number;
-        uint32_t freq_khz = self->is_gone[i] ? 0 : wl_cpu_frequency_khz(machine->root, cpu);
+        uint32_t freq_khz =
+            self->presence[i] == CPU_GONE ? 0 : wl_cpu_frequency_khz(machine->root, cpu);
         if (freq_khz)
             wl_tracker_assume_frequency(self->tracker, cpu, now_ns, freq_khz);
     }
@@ -108,7 +125,7 @@ static unsigned wanted_types(const wl_recording *recording)
         types |= BIT(WL_TRACE_FREQUENCY) | BIT(WL_TRACE_IDLE);
     if (settings->meters)
         types |= BIT(WL_TRACE_SWITCH); /* to share the energy out */
-    return types;
+    return types ? types | BIT(WL_TRACE_HOTPLUG) : 0;
 }
 
 static void start_tracing(tracer *self, unsigned types)
@@ -118,12 +135,18 @@ static void start_tracing(tracer *self, unsigned types)
     recording->has_traced_idle =
         recording->settings->sleep_data && wl_probes_have(self->probes, WL_TRACE_IDLE);
     recording->has_traced_frequency = wl_probes_have(self->probes, WL_TRACE_FREQUENCY);
-    self->tracker = wl_tracker_new(&(wl_tracker_options){
-        recording->sink, recording->names, find_task, self, recording->has_traced_idle,
-        recording->has_traced_frequency, recording->settings->timeline});
+    self->tracker =
+        wl_tracker_new(&(wl_tracker_options){.sink = recording->sink,
+                                             .names = recording->names,
+                                             .find_task = find_task,
+                                             .context = self,
+                                             .writes_sleep = recording->has_traced_idle,
+                                             .writes_frequency = recording->has_traced_frequency,
+                                             .owns_pmu = recording->is_sampling_cycles,
+                                             .keeps_timeline = recording->settings->timeline});
     self->local_tids = wl_procfs_has_own_pid_namespace() ? g_hash_table_new(NULL, NULL) : NULL;
     self->own_pid = (uint32_t)getpid();
-    self->is_gone = g_new0(bool, recording->machine->cpus->len);
+    self->presence = g_new0(cpu_presence, recording->machine->cpus->len);
     describe_cpus(self);
 }
 
@@ -145,26 +168,27 @@ static void *open_tracer(wl_recording *recording, G_GNUC_UNUSED GError **error)
     return self;
 }
 
-/* A CPU's events end for good when it goes offline. */
-static void check_cpus(const tracer *self)
+/* Returns whether a CPU has come back. */
+static bool follow_hotplug(const tracer *self, bool is_last)
 {
-    const wl_machine *machine = self->recording->machine;
-    g_autoptr(GArray) online = wl_online_cpus(machine->root);
-    guint next = 0;
-    for (guint i = 0; i < machine->cpus->len && online->len; i++) {
-        uint32_t cpu = wl_machine_cpu(machine, i)->number;
-        while (next < online->len && g_array_index(online, uint32_t, next) < cpu)
-            next++;
-        if (self->is_gone[i] ||
-            (next < online->len && g_array_index(online, uint32_t, next) == cpu))
-            continue;
-        self->is_gone[i] = true;
-        wl_tracker_remove_cpu(self->tracker, cpu);
-        wl_put_note(
-            self->recording->sink, WL_NOTE_WARNING, "cpu-offline",
-            "CPU %u went offline during the recording, and nothing is known of it from then on.",
-            cpu);
+    const wl_recording *recording = self->recording;
+    bool has_returned = false;
+    for (guint i = 0; i < recording->machine->cpus->len; i++) {
+        uint32_t cpu = wl_machine_cpu(recording->machine, i)->number;
+        if (self->presence[i] == CPU_LEAVING) {
+            wl_tracker_remove_cpu(self->tracker, cpu);
+            self->presence[i] = CPU_GONE;
+            wl_put_note(recording->sink, WL_NOTE_WARNING, "cpu-offline",
+                        "CPU %u went offline during the recording. Its state is unknown from then "
+                        "until the first poll after its return.",
+                        cpu);
+        }
+        if (self->presence[i] == CPU_GONE && !is_last && wl_events_reopen(recording->events, i)) {
+            self->presence[i] = CPU_TRACED;
+            has_returned = true;
+        }
     }
+    return has_returned;
 }
 
 static void tick(void *state, uint64_t now_ns, bool is_last)
@@ -173,8 +197,7 @@ static void tick(void *state, uint64_t now_ns, bool is_last)
     if (!self->tracker)
         return;
     begin_once_known(self);
-    check_cpus(self);
-    if (self->has_lost)
+    if (follow_hotplug(self, is_last) || self->has_lost)
         read_frequencies(self, now_ns);
     self->has_lost = false;
     wl_tracker_flush(self->tracker, now_ns, is_last);
@@ -187,7 +210,7 @@ static void close_tracer(void *state)
     g_clear_pointer(&self->tracker, wl_tracker_free);
     g_clear_pointer(&self->probes, wl_probes_free);
     g_clear_pointer(&self->local_tids, g_hash_table_unref);
-    g_free(self->is_gone);
+    g_free(self->presence);
     g_free(self);
 }
 

@@ -147,7 +147,8 @@ static cut_reason walk_sample(wl_stacks *stacks, wl_thread *thread, wl_sample *s
     }
     /* Kernel threads, exiting threads and those between two programs have no user stack, so theirs
      * is whole once it reaches the kernel's entry. */
-    bool has_left_program = thread->is_in_exec && !mapping_at(stacks, sample->registers.pc);
+    bool has_left_program = (thread->is_in_exec || sample->stack.size == 0) &&
+                            !mapping_at(stacks, sample->registers.pc);
     if (sample->is_in_kernel && (sample->user_abi == PERF_SAMPLE_REGS_ABI_NONE || has_left_program))
         return CUT_NONE;
     return walk_user(stacks, thread, sample, walk);

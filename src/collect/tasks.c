@@ -214,7 +214,7 @@ static void on_fork(wl_tasks *tasks, wl_cursor body)
     wl_thread *parent = wl_thread_hold(wl_tasks_thread(tasks, parent_pid, parent_tid));
     wl_process *process = parent->process;
     if (pid != parent_pid) {
-        process = add_process(tasks, pid, parent->name, parent->process->is_target);
+        process = add_process(tasks, pid, parent->process->name, parent->process->is_target);
         g_array_append_vals(process->mappings, parent->process->mappings->data,
                             parent->process->mappings->len);
     }

@@ -16,7 +16,8 @@ typedef struct {
 
 /* A thread's CPU time; cpu_ledger.c keeps it. */
 typedef struct {
-    uint64_t used_ns;
+    uint64_t cpus; /* a bit for each that it has run on */
+    uint32_t last_cpu;
     int64_t unsampled_ns;
     bool is_listed;
 } wl_cpu_account;

@@ -25,3 +25,18 @@ char *wl_tracefs_format(int tracefs, const char *group, const char *name)
 {
     return wl_sysfs_text("", "/proc/self/fd/%d/events/%s/%s/format", tracefs, group, name);
 }
+
+/* Each line is: 0xADDRESS : "TEXT" */
+GHashTable *wl_tracefs_strings(int tracefs)
+{
+    GHashTable *strings = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autofree char *text = wl_sysfs_text("", "/proc/self/fd/%d/printk_formats", tracefs);
+    for (char *rest = text; rest;) {
+        const char *line = strsep(&rest, "\n"), *first = strchr(line, '"'),
+                   *last = strrchr(line, '"');
+        if (first != last)
+            g_hash_table_insert(strings, GSIZE_TO_POINTER(g_ascii_strtoull(line, NULL, 16)),
+                                g_strndup(first + 1, (size_t)(last - first - 1)));
+    }
+    return strings;
+}

@@ -9,3 +9,6 @@ int wl_tracefs_open(void);
 
 /* The text of a tracepoint's format file, or NULL. The caller frees it. */
 char *wl_tracefs_format(int tracefs, const char *group, const char *name);
+
+/* The constant strings that events point to, by their addresses. */
+GHashTable *wl_tracefs_strings(int tracefs);

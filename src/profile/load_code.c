@@ -81,6 +81,7 @@ static bool read_level(const wl_profile_loader *loader, const uint32_t *level,
     location->function = function->name;
     location->line = line_or_none(level[2]);
     location->declared_line = function->file == location->file ? function->line : WL_NO_VALUE;
+    location->declared_file = function->file;
     location->has_real_name = !function->is_placeholder;
     return true;
 }

@@ -29,9 +29,9 @@ static void add_event(wl_profile *profile, wl_event_kind kind, const wl_event *e
 {
     GArray *events = profile->events[kind];
     wl_profile_loader *loader = profile->loader;
-    uint32_t at = loader->is_digest ? wl_index_add(loader->digests[kind], first,
-                                                   wl_index_add(loader->digest_parts, second, 0))
-                                    : events->len;
+    uint32_t at = profile->is_digest ? wl_index_add(loader->digests[kind], first,
+                                                    wl_index_add(loader->digest_parts, second, 0))
+                                     : events->len;
     if (at == events->len)
         g_array_append_vals(events, event, 1);
     else

@@ -1,7 +1,7 @@
 /* loader.c: takes a capture's records into a profile. */
 #include "profile/loader.h"
 
-wl_profile_loader *wl_profile_loader_new(wl_profile_detail detail)
+wl_profile_loader *wl_profile_loader_new(void)
 {
     static const uint32_t no_text = WL_NO_VALUE;
     wl_profile_loader *loader = g_new0(wl_profile_loader, 1);
@@ -10,7 +10,6 @@ wl_profile_loader *wl_profile_loader_new(wl_profile_detail detail)
     loader->functions = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(wl_loaded_function)), 1);
     loader->clocks = g_array_new(FALSE, FALSE, sizeof(wl_clock_record));
     loader->start_ns = loader->end_ns = WL_UNKNOWN;
-    loader->is_digest = detail == WL_PROFILE_DIGEST;
     for (int kind = 0; kind < WL_EVENT_KINDS; kind++)
         loader->digests[kind] = wl_index_new();
     loader->digest_parts = wl_index_new();

@@ -15,15 +15,15 @@ struct wl_profile_loader {
     GArray *functions;      /* wl_loaded_function by number */
     GArray *clocks;         /* wl_clock_record */
     uint64_t start_ns, end_ns;
-    /* Unless `is_digest`, these stay empty. An event's position is its number in its kind's index.
+    /* Unless it is a digest, these stay empty. An event's position is its number in its kind's
+     * index.
      */
-    bool is_digest;
     wl_index *digests[WL_EVENT_KINDS], *digest_parts;
     wl_index *notes;
     bool has_refused;
 };
 
-wl_profile_loader *wl_profile_loader_new(wl_profile_detail detail);
+wl_profile_loader *wl_profile_loader_new(void);
 void wl_profile_loader_free(wl_profile_loader *loader);
 
 /* The text id of a label or file number, or WL_NO_VALUE for 0. */

@@ -6,6 +6,7 @@ profile = declare_dependency(
     'load_code.c',
     'load_events.c',
     'loader.c',
+    'namesakes.c',
     'own_code.c',
     'profile.c',
     'query.c',

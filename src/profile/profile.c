@@ -39,8 +39,8 @@ wl_profile *wl_profile_new(wl_profile_detail detail)
     profile->threads = STARTING_WITH(wl_profile_thread, 0, WL_NO_VALUE, WL_NO_VALUE);
     profile->modules =
         STARTING_WITH(wl_profile_module, WL_MODULE_UNSAMPLED, WL_NO_VALUE, WL_NO_VALUE);
-    profile->locations =
-        STARTING_WITH(wl_location, 0, WL_NO_VALUE, WL_NO_VALUE, WL_NO_VALUE, WL_NO_VALUE, false);
+    profile->locations = STARTING_WITH(wl_location, 0, WL_NO_VALUE, WL_NO_VALUE, WL_NO_VALUE,
+                                       WL_NO_VALUE, false, WL_NO_VALUE);
     profile->frames = STARTING_WITH(wl_frame, .location_count = 1);
     profile->stacks = STARTING_WITH(wl_stack_node, 0);
     profile->tracks =
@@ -52,7 +52,8 @@ wl_profile *wl_profile_new(wl_profile_detail detail)
     g_array_set_clear_func(profile->codes, clear_code);
     profile->notes = array_of(sizeof(wl_profile_note));
     profile->started_wall_ns = WL_UNKNOWN;
-    profile->loader = wl_profile_loader_new(detail);
+    profile->is_digest = detail == WL_PROFILE_DIGEST;
+    profile->loader = wl_profile_loader_new();
     return profile;
 }
 

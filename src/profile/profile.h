@@ -34,6 +34,7 @@ typedef struct {
     uint32_t line;
     uint32_t declared_line; /* of the function, if it is declared in `file` */
     bool has_real_name;
+    uint32_t declared_file;
 } wl_location;
 
 typedef struct {
@@ -120,6 +121,7 @@ typedef struct {
     uint64_t elapsed_ns;
     uint64_t started_wall_ns; /* or WL_UNKNOWN */
     bool is_truncated;
+    bool is_digest;                 /* see WL_PROFILE_DIGEST */
     uint64_t records_before_misfit; /* how many it took before it refused one */
     /* Private. */
     GStringChunk *text;
@@ -145,6 +147,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wl_profile, wl_profile_free)
 /* Takes a capture's records. After wl_profile_finish it takes only those that resolving adds. */
 wl_sink wl_profile_sink(wl_profile *profile);
 void wl_profile_finish(wl_profile *profile);
+
+/* Renames static functions that share a name, as "work(a.c)". Call it once all frames are named. */
+void wl_profile_tell_namesakes_apart(wl_profile *profile);
 
 uint32_t wl_profile_intern(wl_profile *profile, const char *text);
 

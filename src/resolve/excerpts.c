@@ -9,6 +9,7 @@ enum {
     MOST_FUNCTION_LINES = 1000,
     BLOCK_LINES = 32, /* what is stored around a line whose function is too long or unknown */
     MOST_LINE_BYTES = 2000,
+    STORED_EARLIER = 0, /* with line 0, marks a file in `written` */
 };
 
 typedef struct {
@@ -57,7 +58,11 @@ void wl_excerpts_free(wl_excerpts *excerpts)
 
 void wl_excerpts_learn(wl_excerpts *excerpts, const wl_source_record *source)
 {
-    g_hash_table_insert(excerpts->files, GUINT_TO_POINTER(source->file), NULL);
+    uint64_t last = source->first_line - 1;
+    for (const char *end = source->text; (end = strchr(end, '\n')); end++)
+        last++;
+    wl_index_add(excerpts->written, source->file << 32 | source->first_line, (uint32_t)last);
+    wl_index_add(excerpts->written, source->file << 32, STORED_EARLIER);
 }
 
 void wl_excerpts_want(wl_excerpts *excerpts, const wl_image *image, wl_list chain)
@@ -81,6 +86,11 @@ static const wl_source_file *file_for(wl_excerpts *excerpts, const request *want
     if (!g_hash_table_lookup_extended(excerpts->files, key, NULL, &file)) {
         file = wl_source_file_find(wl_catalog_path(excerpts->catalog, wanted->file), wanted->image,
                                    excerpts->options);
+        /* Two versions of a file must not mix. */
+        if (file && ((wl_source_file *)file)->is_newer_than_binary &&
+            wl_index_find(excerpts->written, (uint64_t)wanted->file << 32, STORED_EARLIER) !=
+                WL_INDEX_NONE)
+            g_clear_pointer(&file, free_file);
         g_hash_table_insert(excerpts->files, key, file);
     }
     return file;

@@ -11,8 +11,7 @@ wl_excerpts *wl_excerpts_new(const wl_resolve_options *options, const wl_catalog
                              wl_sink out);
 void wl_excerpts_free(wl_excerpts *excerpts);
 
-/* Takes a source record that is already in the capture. Its file is then left alone, so that two
- * versions of it never mix. */
+/* Takes a source record that is already in the capture. */
 void wl_excerpts_learn(wl_excerpts *excerpts, const wl_source_record *source);
 
 /* Asks for the source around each level of an inline chain in `image`, which must stay. */

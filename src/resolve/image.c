@@ -64,6 +64,13 @@ static wl_elf_file *find_file(wl_image *image, const wl_resolve_options *options
 
 static void note_missing(const wl_image *image, wl_sink notes)
 {
+    if (image->has_symbol_names) {
+        wl_put_note(
+            notes, WL_NOTE_INFO, "binary-missing",
+            "Some binaries have function names but no lines, because wattline-collect reads "
+            "no DWARF. Give a folder with them to --symbol-dir.");
+        return;
+    }
     wl_put_note(notes, WL_NOTE_WARNING, "binary-missing",
                 "%s is gone, unreadable or no longer the build that ran, so nothing more can be "
                 "taken from it. Give a folder with that build to --symbol-dir.",

@@ -12,6 +12,8 @@ typedef struct {
     uint64_t size_bytes;
     uint64_t modified_ns;
     wl_fd offered_fd;
+    bool
+        has_symbol_names; /* the capture has all but its lines, so it is no loss if it is missing */
     bool was_sought;
     bool is_usable;
     wl_binary *binary;

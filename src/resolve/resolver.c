@@ -80,7 +80,8 @@ static bool learn_names(wl_resolver *resolver, const wl_names_record *names)
     if (names->frame - 1 >= resolver->frames->len)
         return false;
     frame *place = frame_at(resolver, names->frame);
-    const wl_image *image = image_of(resolver, place);
+    wl_image *image = image_of(resolver, place);
+    image->has_symbol_names = resolver->lacks_dwarf;
     const wl_debug_search *debug = &resolver->options->debug;
     bool has_line = names->chain.count >= WL_NAMES_STRIDE && names->chain.items[2];
     bool may_find_more = image->kind == WL_MODULE_FILE &&

@@ -24,7 +24,10 @@ static wl_profile *read_profile(const wl_reader *reader, wl_profile_detail detai
 wl_profile *wl_read_profile(const char *path, wl_profile_detail detail, GError **error)
 {
     g_autoptr(wl_reader) reader = wl_reader_new(path, error);
-    return reader ? read_profile(reader, detail) : NULL;
+    wl_profile *profile = reader ? read_profile(reader, detail) : NULL;
+    if (profile)
+        wl_profile_tell_namesakes_apart(profile);
+    return profile;
 }
 
 /* Passes on only what the profile took, so that both agree on what a damaged file holds. */
@@ -60,6 +63,7 @@ wl_result *wl_result_open(const char *path, const wl_resolve_options *options, G
     if (wl_profile_lacks_names(result->profile) || options->debug.symbol_dirs ||
         options->debug.debuginfod)
         resolver_of(result);
+    wl_profile_tell_namesakes_apart(result->profile);
     return result;
 }
 

@@ -11,8 +11,8 @@
 
 /* What GCC and LLVM append to a part or a specialised copy of a function, often with ".N" after. */
 static const char *const clone_suffixes[] = {
-    ".cold", ".isra",       ".part",   ".constprop",   ".lto_priv", ".clone",
-    ".llvm", ".localalias", ".__uniq", ".specialized", ".__part",   ".argprom",
+    ".cold",       ".isra",   ".part",        ".constprop", ".lto_priv", ".clone",  ".llvm",
+    ".localalias", ".__uniq", ".specialized", ".__part",    ".argprom",  ".cfi_jt",
 };
 
 static size_t length_without_number(const char *name, size_t length)

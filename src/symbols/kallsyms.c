@@ -186,11 +186,11 @@ const char *wl_kallsyms_find(const wl_kallsyms *symbols, uint64_t address)
     return range ? symbol_of(symbols, range)->name : NULL;
 }
 
-uint64_t wl_kallsyms_address(const wl_kallsyms *symbols, const char *name)
+uint64_t wl_kallsyms_next(const wl_kallsyms *symbols, const char *name, uint64_t after)
 {
     for (guint i = 0; i < symbols->ranges->len; i++) {
         const wl_range *range = &g_array_index(symbols->ranges, wl_range, i);
-        if (strcmp(symbol_of(symbols, range)->name, name) == 0)
+        if (range->start > after && strcmp(symbol_of(symbols, range)->name, name) == 0)
             return range->start;
     }
     return 0;

@@ -64,8 +64,7 @@ wl_blame wl_blame_for(const wl_scene *scene, const char *cause, const char *sour
     return (wl_blame){wl_scene_label(scene, cause), wl_scene_label(scene, source), 0, 0};
 }
 
-static wl_blame owned_by(const wl_scene *scene, wl_blame blame, wl_traced_task owner,
-                         uint32_t stack)
+wl_blame wl_blame_on(const wl_scene *scene, wl_blame blame, wl_traced_task owner, uint32_t stack)
 {
     if (owner.is_collector)
         blame = wl_blame_for(scene, WL_CAUSE_COLLECTOR, "wattline");
@@ -115,8 +114,8 @@ static void on_timer_start(wl_firings *firings, const wl_trace_event *event)
         wl_firings_forget(firings);
     wl_blame *armed = entry(firings->timer_index, firings->timers, event->numbers[0]);
     if (!event->is_rearming || !armed->cause)
-        *armed = owned_by(firings->scene, wl_blame_for(firings->scene, WL_CAUSE_TIMER, source),
-                          wl_scene_task(firings->scene, event->tid, NULL), event->stack);
+        *armed = wl_blame_on(firings->scene, wl_blame_for(firings->scene, WL_CAUSE_TIMER, source),
+                             wl_scene_task(firings->scene, event->tid, NULL), event->stack);
 }
 
 static wl_clue clue_of_callback(const char *callback)
@@ -129,9 +128,8 @@ static wl_clue clue_of_callback(const char *callback)
 static void on_timer(wl_firings *firings, wl_firing *firing, const wl_trace_event *event)
 {
     const char *callback = event->texts[0], *source = user_timer_source(callback);
-    uint32_t at = source && event->point->type == WL_TRACE_TIMER
-                      ? wl_index_find(firings->timer_index, event->numbers[0], 0)
-                      : WL_INDEX_NONE;
+    uint32_t at =
+        source ? wl_index_find(firings->timer_index, event->numbers[0], 0) : WL_INDEX_NONE;
     fire(firings, firing, event,
          at != WL_INDEX_NONE
              ? g_array_index(firings->timers, wl_blame, at)
@@ -147,6 +145,9 @@ static void on_irq(wl_firings *firings, wl_firing *firing, const wl_trace_event 
     if (strstr(name, "timer"))
         fire(firings, firing, event, wl_blame_for(firings->scene, WL_CAUSE_TIMER, name),
              WL_CLUE_TIMER_IRQ);
+    else if (firings->scene->options.owns_pmu && g_str_has_suffix(name, "-pmu"))
+        fire(firings, firing, event,
+             wl_blame_for(firings->scene, WL_CAUSE_COLLECTOR, "its cycle counter"), WL_CLUE_FINAL);
     else if (strcmp(name, "IPI") == 0)
         fire(firings, firing, event, wl_blame_for(firings->scene, WL_CAUSE_IPI, name), WL_CLUE_IPI);
     else
@@ -187,7 +188,11 @@ static wl_blame blame_sender(wl_firings *firings, wl_firing *firing, const wl_tr
         blame = wl_blame_for(scene, WL_CAUSE_SCHEDULER, source);
     }
     firing->queued_work = 0;
-    blame = owned_by(scene, blame, wl_scene_task(scene, event->tid, NULL), event->stack);
+    /* A task that wakes us does so only because we are watching it. */
+    wl_traced_task receiver = wl_scene_task(scene, event->numbers[0], event->texts[0]);
+    blame = wl_blame_on(scene, blame,
+                        receiver.is_collector ? receiver : wl_scene_task(scene, event->tid, NULL),
+                        event->stack);
     count(scene, blame, event->time_ns, event->cpu);
     return blame;
 }
@@ -197,7 +202,7 @@ static wl_blame blame_interrupt(wl_firings *firings, wl_firing *firing, const wl
     wl_traced_task woken = wl_scene_task(firings->scene, event->numbers[0], event->texts[0]);
     /* A timer that was armed before the recording has no other owner to go by. */
     if (firing->wants_owner || (woken.is_collector && firing->clue == WL_CLUE_IPI))
-        firing->blame = owned_by(firings->scene, firing->blame, woken, 0);
+        firing->blame = wl_blame_on(firings->scene, firing->blame, woken, 0);
     firing->wants_owner = false;
     return firing->blame;
 }

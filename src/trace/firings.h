@@ -55,6 +55,9 @@ void wl_firings_forget(wl_firings *firings);
 
 wl_blame wl_blame_for(const wl_scene *scene, const char *cause, const char *source);
 
+/* Puts it on a task. The collector has a row of its own. */
+wl_blame wl_blame_on(const wl_scene *scene, wl_blame blame, wl_traced_task owner, uint32_t stack);
+
 /* The callbacks of the timers that tasks set, and what to call each. The last row is NULL. */
 typedef struct {
     const char *callback, *source;

@@ -14,11 +14,13 @@ const wl_tracepoint wl_tracepoints[] = {
     {"sched", "sched_wakeup", WL_TRACE_WOKEN, {"pid"}, {"comm"}},
     {"sched", "sched_wake_idle_without_ipi", WL_TRACE_FLAGGED, {"cpu"}, {0}},
     {"timer", "hrtimer_start", WL_TRACE_TIMER_START, {"hrtimer"}, {"function"}},
+    {"timer", "timer_start", WL_TRACE_TIMER_START, {"timer"}, {"function"}},
     {"timer", "hrtimer_expire_entry", WL_TRACE_TIMER, {"hrtimer"}, {"function"}},
     {"timer", "timer_expire_entry", WL_TRACE_WHEEL_TIMER, {"timer"}, {"function"}},
     {"workqueue", "workqueue_queue_work", WL_TRACE_WORK, {0}, {"function"}},
     {"irq", "irq_handler_entry", WL_TRACE_IRQ, {"irq"}, {"name"}},
     {"irq", "softirq_entry", WL_TRACE_SOFTIRQ, {"vec"}, {0}},
+    {"cpuhp", "cpuhp_enter", WL_TRACE_HOTPLUG, {"cpu", "target"}, {0}},
     /* x86 does not report these as interrupt handlers. */
     {"irq_vectors", "local_timer_entry", WL_TRACE_TIMER_IRQ, {0}, {0}},
     {"irq_vectors", "reschedule_entry", WL_TRACE_IPI, {0}, {0}},

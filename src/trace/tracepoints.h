@@ -21,6 +21,7 @@ typedef enum {
     WL_TRACE_TIMER_IRQ,
     WL_TRACE_IPI,     /* none; the reason, if it is known */
     WL_TRACE_SOFTIRQ, /* vector */
+    WL_TRACE_HOTPLUG, /* CPU, the state that it is headed for: 0 is offline */
 } wl_trace_type;
 
 enum {

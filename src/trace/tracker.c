@@ -164,7 +164,7 @@ void wl_tracker_take(wl_tracker *tracker, const wl_trace_event *event)
         on_switch(tracker, cpu, event);
     } else if (type == WL_TRACE_FLAGGED) {
         if (event->numbers[0] < tracker->cpus->len)
-            cpu_at(tracker, event->numbers[0])->waker.was_flagged = true;
+            wl_waker_flag(&cpu_at(tracker, event->numbers[0])->waker);
     } else if (tracker->scene.options.writes_sleep) {
         wl_firings_take(&tracker->firings, &cpu->firing, event);
         wl_waker_consider(&cpu->waker, &cpu->firing, type);

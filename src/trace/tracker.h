@@ -19,6 +19,7 @@ typedef struct {
     void *context;
     bool writes_sleep; /* sleep states and wake-ups */
     bool writes_frequency;
+    bool owns_pmu;       /* we sample cycles, so the PMU's interrupts are ours */
     bool keeps_timeline; /* else only sums are written, at each flush */
 } wl_tracker_options;
 

@@ -20,11 +20,16 @@ static bool is_undecided(const wl_waker *waker)
     return waker->has_wakeup && !waker->blame.cause;
 }
 
+/* Interrupts come and go while a CPU polls, and one that follows a flag finds it awake already. */
+static bool was_interrupt_the_cause(const wl_waker *waker)
+{
+    return waker->clue > WL_CLUE_IPI && !waker->was_polling && !waker->was_flagged;
+}
+
 static void conclude_without_task(wl_waker *waker)
 {
     const wl_scene *scene = waker->scene;
-    /* Interrupts come and go while a CPU polls, without ending its idle period. */
-    if (waker->clue != WL_CLUE_NONE && !waker->was_polling)
+    if (was_interrupt_the_cause(waker) || (waker->clue == WL_CLUE_IPI && !waker->was_polling))
         conclude(waker, waker->suspect);
     else if (waker->was_flagged)
         conclude(waker, wl_blame_for(scene, WL_CAUSE_SCHEDULER, "call from another CPU"));
@@ -82,6 +87,11 @@ void wl_waker_wake(wl_waker *waker, uint64_t now_ns)
     waker->cost_ns = 0;
 }
 
+void wl_waker_flag(wl_waker *waker)
+{
+    waker->was_flagged |= waker->clue == WL_CLUE_NONE || waker->was_polling;
+}
+
 void wl_waker_consider(wl_waker *waker, const wl_firing *firing, wl_trace_type type)
 {
     bool is_new = firing->serial != waker->seen_serial;
@@ -110,17 +120,16 @@ void wl_waker_run(wl_waker *waker, wl_blame waking, wl_traced_task task, bool ar
 {
     if (!is_undecided(waker))
         return;
-    if (waking.cause && (waker->clue <= WL_CLUE_IPI || waker->was_polling)) {
-        conclude(waker, waking);
-    } else if (waker->clue > WL_CLUE_IPI && !waker->was_polling) {
+    if (was_interrupt_the_cause(waker)) {
         conclude(waker, waker->suspect);
+    } else if (waking.cause) {
+        conclude(waker, waking);
     } else {
         /* A task that nothing woke was moved here from a busy CPU. */
         wl_blame blame = are_wakings_traced
                              ? wl_blame_for(waker->scene, WL_CAUSE_SCHEDULER, "load balancing")
                              : wl_blame_for(waker->scene, WL_CAUSE_UNKNOWN, NULL);
-        blame.thread = task.thread;
-        conclude(waker, blame);
+        conclude(waker, wl_blame_on(waker->scene, blame, task, 0));
     }
 }
 

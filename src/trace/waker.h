@@ -30,6 +30,9 @@ typedef struct {
 void wl_waker_sleep(wl_waker *waker, uint64_t now_ns, bool is_polling);
 void wl_waker_wake(wl_waker *waker, uint64_t now_ns);
 
+/* Another CPU wakes this one by a write to memory that it watches, with no interrupt. */
+void wl_waker_flag(wl_waker *waker);
+
 /* Call it after each event that may have changed the CPU's firing. */
 void wl_waker_consider(wl_waker *waker, const wl_firing *firing, wl_trace_type type);
 

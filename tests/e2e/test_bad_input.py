@@ -124,3 +124,9 @@ def test_a_damaged_file_opens(
     content[at : at + len(junk)] = junk
     result.path.write_bytes(content)
     assert_whole_or_flagged(result, phases, view)
+
+
+def test_output_does_not_replace_a_file_of_another_kind(tmp_path):
+    (tmp_path / "app").write_text("precious")
+    assert_refused(wattline("record", "-o", "app", "--", "true"), 125, "app", "not a result")
+    assert (tmp_path / "app").read_text() == "precious"

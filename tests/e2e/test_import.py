@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import shutil
 import signal
 import struct
 from collections.abc import Callable, Sequence
@@ -28,7 +27,6 @@ from tests.e2e.support import (
 SHARED = ROOT.parent / "shared/data/ftrace"
 EXPECTED = json.loads((SHARED / "expected.json").read_text())["files"] if SHARED.exists() else {}
 needs_shared = pytest.mark.skipif(not EXPECTED, reason="../shared/data/ftrace is absent")
-needs_trace_cmd = pytest.mark.skipif(not shutil.which("trace-cmd"), reason="needs trace-cmd")
 
 EXIT = 2**32 - 1
 MS = 1_000_000
@@ -111,7 +109,6 @@ def assert_reads_like_its_report(dat: Path, *flags: str) -> None:
 
 
 @needs_shared
-@needs_trace_cmd
 @pytest.mark.parametrize("flags", [[], ["-l"], ["-N"]])
 @pytest.mark.parametrize("name", ["juno-idle-freq.dat", "x86_64-irq-v7-zstd.dat"])
 def test_a_report_reads_like_its_binary(name: str, flags: list[str]) -> None:
@@ -133,11 +130,9 @@ def test_a_damaged_compressed_block_is_not_taken_for_the_end() -> None:
     assert_refused(wattline("import", "input"), 1, "damaged")
 
 
-# The instance, and the mount in its own namespace, go when the script ends. But the first use of
-# ftrace after boot grows the kernel's main buffer for good, so that is left to someone else.
+# The instance, and the mount in its own namespace, go when the script ends.
 RECORD = """
 mount -t tracefs nodev /sys/kernel/tracing || exit 77
-grep -q expanded /sys/kernel/tracing/buffer_size_kb && exit 77
 mkdir "/sys/kernel/tracing/instances/$1" || exit 77
 trap 'rmdir "/sys/kernel/tracing/instances/$1" 2>/dev/null' EXIT
 cd "/sys/kernel/tracing/instances/$1"
@@ -153,12 +148,11 @@ trace-cmd extract -B "$1" -o "$2/trace.dat"
 
 
 @needs_root
-@needs_trace_cmd
 def test_this_kernels_text_and_binary_agree(tmp_path: Path) -> None:
     instance = f"wattline-test-{os.getpid()}"
     finished = run("unshare", "--mount", "sh", "-c", RECORD, "sh", instance, tmp_path)
     if finished.returncode == 77 or finished.stderr.startswith("unshare:"):
-        pytest.skip("tracefs cannot be mounted, or ftrace has not been used since boot")
+        pytest.skip("needs the privilege to mount tracefs")
     assert_reads_like_its_report(Path("trace.dat"))
     text, binary = imported(Path("kernel.txt"), "kernel.wlp"), imported(Path("trace.dat"))
     assert "unreadable-lines" not in text.notes()

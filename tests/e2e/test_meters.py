@@ -126,7 +126,8 @@ def test_nested_and_mmio_zones_count_once(machine: FakeMachine, result: Result) 
     assert energy.joules == approx(expected)
     assert energy.in_total == ["psys"]
     assert "psys" in energy.notes["energy-meter"]
-    assert energy.total_j == result.summary()["energy_j"] == approx(100)
+    assert energy.total_j == approx(100)
+    assert result.summary()["energy_j"] == approx(100)
 
 
 def test_packages_and_memory_add_up(machine: FakeMachine, result: Result) -> None:

@@ -152,3 +152,14 @@ def test_debuginfod_is_asked_only_on_request(
     assert server.requests == []
     assert hottest(result, "--debuginfod") == BURN
     assert f"/buildid/{build_id(served_program)}/debuginfo" in server.requests
+
+
+def test_static_functions_of_one_name_stay_apart(tmp_path):
+    for name, turns in [("a", 1), ("b", 2)]:
+        (tmp_path / f"{name}.c").write_text(
+            f"static void work(void) {{ for (volatile long i = 0; i < {turns}00000000;) i++; }}\n"
+            f"void {name}(void) {{ work(); }}\n"
+        )
+    (tmp_path / "main.c").write_text("void a(void), b(void); int main(void) { a(); b(); }\n")
+    result = record(tmp_path, build(tmp_path, tmp_path / "main.c", "a.c", "b.c"))
+    assert set(result.functions("--filter", "function=work")) == {"work(a.c)", "work(b.c)"}

@@ -103,3 +103,11 @@ def test_doctor_says_how_to_get_what_is_missing(plain_user: PlainUser) -> None:
     assert rows["sampling"]["available"] is True
     assert rows["kernel-frames"]["available"] is False
     assert all(row["reason"] and row["remedy"] for row in rows.values() if not row["available"])
+
+
+def test_the_ends_of_short_threads_are_not_taken_for_kernel_time(plain_user):
+    result = plain_user.record(
+        build(plain_user.folder, "short_threads.c", "-DTHREAD_S=0.0018", "-DTHREADS=300")
+    )
+    run = result.summary()
+    assert (run["hidden_kernel_s"] or 0) < run["unsampled_s"]

@@ -57,3 +57,28 @@ def test_a_killed_recorder_leaves_a_result_and_the_command(spin: Path, result: R
     assert "cut off" in result.text("hotspots")
     assert result.hottest_stack()[-3:] == ("main", "outer", "burn")
     assert any("the hot line" in row["text"] for row in result.rows("source"))
+
+
+COUNT_SIGNALS = """
+import signal, sys
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
+print(flush=True)
+signal.sigwait([signal.SIGTERM])
+sys.exit(2 if signal.sigtimedwait([signal.SIGTERM], 1) else 1)
+"""
+
+
+@pytest.mark.parametrize("send", [os.kill, os.killpg])
+def test_a_slow_command_gets_a_signal_once(result, send):
+    command = ["--", "/usr/bin/python3", "-c", COUNT_SIGNALS]
+    with background(WATTLINE, "record", "-o", result.path, *command) as recorder:
+        recorder.stdout.readline()
+        send(recorder.pid, signal.SIGTERM)
+        assert recorder.wait(PATIENCE_S) == 1
+
+
+def test_a_signal_meant_for_the_command_does_not_end_the_recording(result):
+    command = ["--", "sh", "-c", "trap 'exit 7' USR1; kill -USR1 0; sleep 60"]
+    with background(WATTLINE, "record", "-o", result.path, *command) as recorder:
+        assert recorder.wait(PATIENCE_S) == 7
+    assert result.summary()["truncated"] is False

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.e2e.support import VIEWS, WATTLINE, Result
+from tests.e2e.support import VIEWS, WATTLINE, Result, wait_until
 from tests.e2e.terminal import Terminal
 
 
@@ -48,3 +48,11 @@ def test_no_color_is_honoured(
     terminal.start("env", f"NO_COLOR={no_color}", WATTLINE, "report", "hotspots", phases.path)
     terminal.wait_for("status=0.")
     assert ("\033[" in terminal.screen(with_colour=True)) == has_colour
+
+
+def test_a_killed_recorder_gives_the_last_row_back(terminal):
+    terminal.start(WATTLINE, "record", "--", "sh", "-c", "read _; kill -KILL $PPID")
+    terminal.wait_for("Ctrl-C ends it")
+    terminal.press("Enter")
+    terminal.wait_for("status=137.")
+    wait_until(terminal.scrolls_every_row, "the terminal to be mended")

@@ -14,8 +14,9 @@ RUN_APP = (
     "sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> "
     "next_comm=app next_pid=7 next_prio=120"
 )
-WORK = "workqueue_queue_work: work struct=00000000a function=vmstat_update workqueue=mm req_cpu=0 cpu=0"
+WORK = "workqueue_queue_work: work struct=0a function=vmstat_update workqueue=mm req_cpu=0 cpu=0"
 SENDER = ("sender-9", 1, "d..2", WAKE_APP)
+FLAG = ("sender-9", 1, "d..2", "sched_wake_idle_without_ipi: cpu=0")
 
 
 def hrtimer(callback):
@@ -67,6 +68,10 @@ CASES = {
     "another CPU's interrupt": (
         [("<idle>-0", 1, "d.h1", DISK), ("<idle>-0", 1, "d.h2", WAKE_APP), IPI, WAKE, RUN_APP],
         ("irq", "nvme0q1", None),
+    ),
+    "a flag, then an interrupt": (
+        [SENDER, FLAG, WAKE, TIMER_IRQ, TICK, RUN_APP],
+        ("scheduler", "wakes app", "sender"),
     ),
     "no clue": ([WAKE], ("unknown", None, None)),
 }

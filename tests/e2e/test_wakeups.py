@@ -21,7 +21,7 @@ from tests.e2e.support import (
 )
 
 TIMES = 100
-TIMERS = ["sleep", "poll", "epoll", "futex", "timerfd", "posix"]
+TIMERS = ["sleep", "poll", "epoll", "futex", "timerfd", "posix", "socket"]
 ENERGY = ["-a", "energy"]
 
 

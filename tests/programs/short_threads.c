@@ -6,9 +6,14 @@
 
 #include "burn.h"
 
+#ifndef THREADS
+#define THREADS 1000
+#define THREAD_S 0.0005
+#endif
+
 static void *work(void *total)
 {
-    while (cpu_seconds() < 0.0005)
+    while (cpu_seconds() < THREAD_S)
         for (int i = 0; i < 20000; i++)
             KEEP_FRAME();
     *(double *)total += cpu_seconds();
@@ -18,7 +23,7 @@ static void *work(void *total)
 int main(void)
 {
     double total = 0;
-    for (int i = 0; i < 1000; i++) {
+    for (int i = 0; i < THREADS; i++) {
         pthread_t thread;
         if (pthread_create(&thread, NULL, work, &total) != 0)
             return 1;

@@ -89,6 +89,16 @@ static void by_posix(void)
     timer_delete(timer);
 }
 
+static void by_socket(void)
+{
+    int ends[2];
+    struct timeval patience = {.tv_usec = PERIOD_MS * 1000L};
+    check(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
+    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    for (int i = 0; i < TIMES; i++)
+        check(recv(ends[0], &(char){0}, 1, 0) < 0); /* arms socket */
+}
+
 static void *receive(void *fd)
 {
     char byte = 0;
@@ -142,9 +152,9 @@ typedef struct {
 } mode;
 
 static const mode modes[] = {
-    {"sleep", by_sleep}, {"poll", by_poll},       {"epoll", by_epoll},
-    {"futex", by_futex}, {"timerfd", by_timerfd}, {"posix", by_posix},
-    {"pipe", by_pipe},   {"tcp", by_tcp},         {"burst", in_one_burst},
+    {"sleep", by_sleep},     {"poll", by_poll},     {"epoll", by_epoll}, {"futex", by_futex},
+    {"timerfd", by_timerfd}, {"posix", by_posix},   {"pipe", by_pipe},   {"tcp", by_tcp},
+    {"burst", in_one_burst}, {"socket", by_socket},
 };
 
 static void *run(void *name)

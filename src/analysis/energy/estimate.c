@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-#include "profile/loader.h"
-
 #define TINY 1e-6 /* what adding and removing shares can leave behind */
 
 enum {
@@ -140,7 +138,7 @@ static GArray *find_edges(sweep *self, const wl_query *query)
     for (guint i = 0; i < spans->len; i++) {
         wl_event span = g_array_index(spans, wl_event, i);
         wl_track_kind kind = wl_track_at(profile, span.track)->kind;
-        if (profile->loader->is_digest) { /* its spans are sums over the run */
+        if (profile->is_digest) { /* its spans are sums over the run */
             span.start_ns = 0;
             span.duration_ns = profile->elapsed_ns - wl_query_suspended_ns(query, profile);
         }

@@ -13,7 +13,7 @@ static const wl_column meter_columns[] = {
 static const wl_column energy_columns[] = {
     {.name = "energy_j", .type = WL_TYPE_NUMBER},
     {.name = "energy_pct", .type = WL_TYPE_NUMBER, .show = WL_SHOW_BAR},
-    {.name = "cpu_s", .type = WL_TYPE_NUMBER},
+    {.name = "cpu_s", .type = WL_TYPE_NUMBER, .title = "CPU time"},
     {.name = "part", .type = WL_TYPE_TEXT},
     {.name = "basis", .type = WL_TYPE_TEXT, .show = WL_SHOW_NEVER},
 };

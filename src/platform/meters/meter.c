@@ -93,12 +93,18 @@ static wl_meter_status count_energy(const wl_meter *meter, const wl_reading *now
     if (meter->range && average_uw * seconds_between(&meter->previous, now) > (double)meter->range)
         return WL_METER_LATE;
     *energy_uj = (double)(now->value - meter->base.value) * now->unit_uj;
-    if (*energy_uj >= 0)
-        return WL_METER_OK;
+    double seconds = MAX(seconds_between(&meter->base, now), 1);
+    double usual_most_uj = MOST_SURGE * average_uw * seconds;
+    double most_uj = MAX(MOST_PACKAGE_W * 1e6 * seconds, usual_most_uj);
+    if (*energy_uj >= 0) {
+        /* A counter that seemed to be reset may just have been misread, and now be back. */
+        bool is_back = meter->base.value < meter->value_before_reset &&
+                       now->value >= meter->value_before_reset;
+        bool is_surge = average_uw > 0 && *energy_uj > (is_back ? usual_most_uj : most_uj);
+        return is_surge ? WL_METER_GARBAGE : WL_METER_OK;
+    }
     /* A reset looks like a wrap, but for the energy that it would take. */
     *energy_uj += (double)meter->range;
-    double most_uj = MAX(MOST_PACKAGE_W * 1e6, MOST_SURGE * average_uw) *
-                     MAX(seconds_between(&meter->base, now), 1);
     return meter->range && *energy_uj <= most_uj ? WL_METER_OK : WL_METER_RESET;
 }
 
@@ -141,6 +147,8 @@ wl_meter_status wl_meter_advance(wl_meter *meter, uint64_t now_ns, wl_meter_inte
 
     double energy_uj = 0;
     wl_meter_status status = meter->readings ? measure(meter, &now, &energy_uj) : WL_METER_WAITING;
+    if (status == WL_METER_RESET)
+        meter->value_before_reset = meter->base.value;
     if (status == WL_METER_OK) {
         *interval = (wl_meter_interval){meter->base.time_ns, now_ns - meter->base.time_ns,
                                         (uint64_t)(energy_uj + 0.5)};

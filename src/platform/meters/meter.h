@@ -57,6 +57,7 @@ struct wl_meter {
     /* Private. */
     wl_reading base, previous;
     unsigned readings; /* since the last gap */
+    int64_t value_before_reset;
     bool is_in_step;
     uint64_t total_uj, total_ns;
 };
