@@ -60,8 +60,18 @@ export const api = {
       },
       signal,
     ),
-  event: (result: string | null, row: string, time: T.TimeRange, signal?: AbortSignal) =>
-    get<T.TimelineEvent | null>("event", { result, row, time: rangeText(time) }, signal),
+  event: (
+    result: string | null,
+    row: string,
+    time: T.TimeRange,
+    signal?: AbortSignal,
+    filters: readonly string[] = [],
+  ) =>
+    get<T.TimelineEvent | null>(
+      "event",
+      { result, row, time: rangeText(time), filter: filters },
+      signal,
+    ),
 
   results: (signal?: AbortSignal) => get<T.Report>("results", {}, signal),
   rename: (result: string, name: string) => post<{ result: string }>("rename", { result, name }),

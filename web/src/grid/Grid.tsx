@@ -171,7 +171,7 @@ export function Grid<T>(props: Props<T>) {
               {...traits}
               key={index}
               id={`${id}-${index}`}
-              class={`row ${traits?.class ?? ""}`}
+              class={`row ${index % 2 ? "odd" : ""} ${traits?.class ?? ""}`}
               role="row"
               aria-rowindex={index + 2}
               aria-selected={index === cursor}

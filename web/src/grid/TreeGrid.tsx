@@ -16,13 +16,16 @@ interface Props {
   tree: CallTree;
   /** Keeps only the rows that match, and their ancestors. */
   search?: string;
-  /** Whether it starts with the hot path open, or only its roots. */
+  /** Whether it starts with the hot path open, or only as far as the first fork. */
   opensHotPath?: boolean;
   selected: CallNode | undefined;
   onSelect: (node: CallNode) => void;
   onOpen: (row: Row) => void;
   mostRows?: number;
 }
+
+const trunk = (node: CallNode): CallNode[] =>
+  node.children.length === 1 ? [node, ...node.children.flatMap(trunk)] : [node];
 
 function searchTree(tree: CallTree, search: string) {
   const matches = matcher(search);
@@ -51,7 +54,10 @@ export function TreeGrid({
   const atFirst = useMemo(
     () =>
       searched?.above ??
-      new Set([...(opensHotPath ? hotPath(tree.roots[0]) : tree.roots), ...ancestorsOf(selected)]),
+      new Set([
+        ...(opensHotPath ? hotPath(tree.roots[0]) : tree.roots.flatMap(trunk)),
+        ...ancestorsOf(selected),
+      ]),
     [tree, searched],
   );
   const [toggled, setToggled] = useState(new Map<string, boolean>());
@@ -93,20 +99,18 @@ export function TreeGrid({
     </span>
   );
 
-  // The numbers come first, so that they stay in view beside a deep tree.
   const flat = useMemo(() => gridColumns(table).filter(({ name }) => name !== "depth"), [table]);
-  const [name, ...otherKeys] = flat.filter(({ grow }) => grow);
+  const name = flat.find(({ grow }) => grow);
   const depth = nodes.reduce((deepest, node) => Math.max(deepest, node.depth), 0);
-  const columns = [...flat.filter(({ grow }) => !grow), ...(name ? [name] : []), ...otherKeys].map(
-    (column): GridColumn<CallNode> =>
-      column === name
-        ? {
-            ...column,
-            width: 200 + depth * INDENT,
-            grow: 2000,
-            cell: (node) => [twisty(node), column.cell(node.row)],
-          }
-        : { ...column, cell: (node) => column.cell(node.row) },
+  const columns = flat.map((column): GridColumn<CallNode> =>
+    column === name
+      ? {
+          ...column,
+          width: 160 + depth * INDENT,
+          grow: 500,
+          cell: (node) => [twisty(node), column.cell(node.row)],
+        }
+      : { ...column, cell: (node) => column.cell(node.row) },
   );
 
   if (nodes.length === 0)

@@ -49,12 +49,12 @@ function barColumn(column: Column): GridColumn<Row> {
   };
 }
 
-export function gridColumn(column: Column, rows: Row[]): GridColumn<Row> {
+function gridColumn(column: Column, rows: Row[]): GridColumn<Row> {
   if (column.show === "bar") return barColumn(column);
   const title = headingOf(column);
   const isNumber = column.type === "integer" || column.type === "number";
   const longest = Math.max(
-    title.length + 2,
+    title.length + 0.5,
     ...rows.slice(0, MEASURED_ROWS).map((row) => shortText(row, column).length),
   );
   const wanted = Math.ceil(longest * CHARACTER_WIDTH) + 22;
@@ -62,7 +62,7 @@ export function gridColumn(column: Column, rows: Row[]): GridColumn<Row> {
     name: column.name,
     title,
     isNumber,
-    width: isNumber ? wanted : Math.min(wanted, column.show === "symbol" ? 180 : 116),
+    width: isNumber ? Math.max(wanted, 60) : Math.min(wanted, column.show === "symbol" ? 150 : 96),
     grow: isNumber ? 0 : Math.min(wanted, 320) * (column.show === "symbol" ? 2 : 1),
     cell: (row) => {
       const cell = row[column.name];
@@ -79,7 +79,15 @@ export function gridColumn(column: Column, rows: Row[]): GridColumn<Row> {
   };
 }
 
+/** Puts the weights before the names, where they stay in view and close to a name's start. */
+function weightsFirst(columns: GridColumn<Row>[]): GridColumn<Row>[] {
+  const isWeight = ({ name }: GridColumn<Row>) => /^(self|total)_/.test(name);
+  return [...columns.filter(isWeight), ...columns.filter((column) => !isWeight(column))];
+}
+
 export const gridColumns = (table: Table): GridColumn<Row>[] =>
-  table.columns
-    .filter((column) => isShown(column, table.rows))
-    .map((column) => gridColumn(column, table.rows));
+  weightsFirst(
+    table.columns
+      .filter((column) => isShown(column, table.rows))
+      .map((column) => gridColumn(column, table.rows)),
+  );

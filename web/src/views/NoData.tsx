@@ -6,7 +6,7 @@ import type { TabProps } from "../tab-props";
 import { navigate, useUrlState } from "../url-state";
 
 /** Notes that tell why a view is empty, and which analysis would fill it. */
-const REASONS = /^(not-recorded|nothing-chosen|no-energy)$/;
+const REASONS = /^(not-recorded|nothing-chosen|no-meter|platform-missing)$/;
 
 export function NoData({ notes }: { notes: Note[] }) {
   const { filters, time } = useUrlState();

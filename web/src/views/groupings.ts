@@ -19,6 +19,7 @@ const COMMON: Option[] = [
 ];
 
 const COVERED = new Set(["tid", "line", "function", "process", "module", "thread", "cpu"]);
+const ABOUT_WAKEUPS = new Set(["wakeups", "sleep-lost"]);
 const ONLY_FOR_WAKEUPS = new Set(["cause", "source"]);
 
 /** `subject` is the metric or view, and `current` may be any keys that a link names. */
@@ -28,7 +29,7 @@ export function groupings(keys: string[], subject: string, current: string): Opt
       !isExported &&
       !COVERED.has(key) &&
       key !== "stack" &&
-      (subject === "wakeups" || !ONLY_FOR_WAKEUPS.has(key)),
+      (ABOUT_WAKEUPS.has(subject) || !ONLY_FOR_WAKEUPS.has(key)),
   );
   const options = [...COMMON, ...others.map((key): Option => [key, titleOf(key)])];
   return !current || options.some(([by]) => by === current)

@@ -68,7 +68,7 @@ export function FlameTab({ state, metric }: TabProps) {
         <Button disabled={!zoom} onClick={() => zoomTo(null)}>
           Reset zoom
         </Button>
-        <Legend colours={colours} />
+        {search ? <span class="spacer" /> : <Legend colours={colours} />}
         <strong role="status">
           {matches &&
             answer.value &&

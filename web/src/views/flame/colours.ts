@@ -5,7 +5,7 @@ import { seriesVariable } from "../../theme";
 
 const KERNEL = "[kernel]";
 const KERNEL_COLOUR = seriesVariable(1);
-const MODULE_COLOURS = [0, 2, 3, 6, 5].map(seriesVariable);
+const MODULE_COLOURS = [0, 2, 3, 5].map(seriesVariable);
 export const OTHER_COLOUR = seriesVariable(7);
 
 /** Gives the modules that fill most of the graph a variable each. */

@@ -36,9 +36,11 @@ export function drawFlames(canvas: HTMLCanvasElement, scene: Scene): void {
   context.scale(devicePixelRatio, devicePixelRatio);
   context.font = `12px ${cssValue("--font")}`;
   context.textBaseline = "middle";
+  context.textRendering = "optimizeSpeed"; // no ligatures in names
   context.lineWidth = 2;
   const fills = new Map([...scene.colours].map(([module, name]) => [module, cssValue(name)]));
   const other = cssValue(OTHER_COLOUR);
+  const heat = cssValue("--heat");
   const text = cssValue("--text");
   const muted = cssValue("--muted");
   const strength = Number(cssValue("--flame-strength"));
@@ -48,8 +50,10 @@ export function drawFlames(canvas: HTMLCanvasElement, scene: Scene): void {
     const width = box.width > 2 ? box.width - 1 : box.width;
     const isMissed = scene.found !== null && !(node && scene.found.has(node));
     const isFaded = isMissed || (box.isAbove && !scene.found);
-    context.globalAlpha = (isFaded ? 0.18 : strength) + (box === scene.hovered ? 0.18 : 0);
-    context.fillStyle = isMissed ? other : (fills.get(textIn(node?.row, "module") ?? "") ?? other);
+    const alpha = isFaded ? 0.18 : scene.found ? 0.75 : strength;
+    context.globalAlpha = alpha + (box === scene.hovered ? 0.18 : 0);
+    const fill = scene.found ? heat : fills.get(textIn(node?.row, "module") ?? "");
+    context.fillStyle = isMissed ? other : (fill ?? other);
     context.beginPath();
     context.roundRect(x, y, width, BOX_HEIGHT - 1, width > 6 ? 2 : 0);
     context.fill();

@@ -69,6 +69,9 @@ export function SideBySide({
             Source{" "}
             <span class="clip muted" title={path ?? undefined}>
               {path}
+              {hasLines &&
+                lines.rows.every((row) => row.text === null) &&
+                " (its text is not in the result)"}
             </span>
           </h2>
           {hasLines ? (

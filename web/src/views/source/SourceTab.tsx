@@ -1,6 +1,6 @@
 // Chooses a function, and asks for its source and machine code.
 import { useState } from "preact/hooks";
-import { api, type ReportQuery } from "../../api";
+import { api, isExported, type ReportQuery } from "../../api";
 import { Button } from "../../components/Button";
 import { Choice, type Option } from "../../components/Choice";
 import { Await } from "../../components/States";
@@ -15,7 +15,8 @@ import { BY_FUNCTION } from "../groupings";
 import { type Code, SideBySide } from "./SideBySide";
 import "./source.css";
 
-const OFFERED_FUNCTIONS = 100;
+/** An exported page holds the code of only the heaviest. */
+const OFFERED_FUNCTIONS = isExported ? 20 : 100;
 
 /** Left to themselves, the two views may each pick another function; the source's pick holds. */
 async function fetchCode(query: ReportQuery, signal: AbortSignal): Promise<Code> {

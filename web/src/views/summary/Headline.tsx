@@ -88,7 +88,7 @@ function tilesOf(run: Row): Tile[] {
     [
       "Wake-ups per core",
       detail("wakeups_per_s_per_core", (n) => `${formatNumber(n)}/s`),
-      detail("target_wakeups_per_s", (n) => `${formatNumber(n)}/s in all by the target`),
+      detail("target_wakeups_per_s", (n) => `${formatNumber(n)}/s by the target`),
     ],
     [
       "Energy",
@@ -112,6 +112,9 @@ export function Headline({ report, run, state }: { report: Report; run: Row; sta
     ? undefined
     : report.tables.top_functions?.[0];
   const cause = report.tables.top_wakeups?.[0];
+  // Whichever keeps the CPUs awake for longer is told first.
+  const isMostlyWaking =
+    (numberIn(cause, "sleep_lost_s") ?? 0) > (numberIn(hottest, "self_s") ?? 0);
   return (
     <>
       <header class="headline">
@@ -119,13 +122,14 @@ export function Headline({ report, run, state }: { report: Report; run: Row; sta
           {run.target ?? "The whole machine"}
         </h1>
         <Time run={run} isNarrowed={state.filters.length > 0 || state.time !== null} />
-        {cause && <Wakeups row={cause} />}
+        {cause && isMostlyWaking && <Wakeups row={cause} />}
         {hottest && (
           <p>
             The hottest function is <FunctionLink row={hottest} metric="cpu" />, with{" "}
             <strong>{formatPercent(numberIn(hottest, "self_pct"))}</strong> of the CPU time.
           </p>
         )}
+        {cause && !isMostlyWaking && <Wakeups row={cause} />}
       </header>
       <Tiles tiles={tilesOf(run)} />
     </>

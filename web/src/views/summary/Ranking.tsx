@@ -55,7 +55,7 @@ export const CHARTS: Record<string, Chart> = {
   },
   sleep_states: {
     weight: "residency",
-    caption: "time",
+    caption: "",
     more: { tab: "idle" },
     name: (row) => textIn(row, "state") ?? "unknown",
     colour: (row) =>
@@ -63,7 +63,7 @@ export const CHARTS: Record<string, Chart> = {
   },
   frequencies: {
     weight: "residency",
-    caption: "time",
+    caption: "",
     more: { tab: "frequency" },
     name: (row) => formatMeasure("mhz", numberIn(row, "mhz")),
     colour: () => "--series-2",
