@@ -20,7 +20,7 @@ def total(rows: list[Row], column: str, **wanted: Any) -> float:
     return sum(row[column] or 0 for row in rows if wanted.items() <= row.items())
 
 
-@pytest.mark.parametrize("name", ["idle", "timers", "busy", "suspend"])
+@pytest.mark.parametrize("name", ["idle", "timers", "busy", "suspend", "hotplug"])
 def test_each_cpus_states_add_up_to_the_elapsed_time(lab: Lab, name: str) -> None:
     result = lab.result(name)
     rows, elapsed_s = result.rows("idle"), result.summary()["elapsed_s"]
@@ -80,9 +80,9 @@ def test_meters_show_the_boards_power(lab: Lab, meter: str) -> None:
     (row,) = (row for row in result.rows("energy") if meter in row["meter"])
     summary = result.summary()
     assert row["basis"] == "measured"
-    # The board counts busy time in ticks, and on a busy host the emulator misses many of them.
-    busy_j = row["energy_j"] - BASE_W * summary["elapsed_s"]
-    assert 0.2 < busy_j / (BUSY_W * summary["cpu_s"]) < 1.3
+    active_s = total(result.rows("idle"), "residency_s", state="active")
+    expected_j = BASE_W * summary["elapsed_s"] + BUSY_W * active_s
+    assert row["energy_j"] == pytest.approx(expected_j, rel=0.2)
 
     # The command's own readings are exact, but leave out its start and exit.
     first_uj, first_s, _, last_uj, last_s, _ = map(float, lab.text("busy.meter").split())
@@ -129,3 +129,20 @@ def test_the_samplers_interrupts_are_charged_to_the_collector(lab: Lab) -> None:
     rows = lab.result("timers").rows("wakeups")
     assert total(rows, "wakeups", cause="irq", source="arm-pmu") == 0
     assert total(rows, "wakeups", cause="collector") > 0
+
+
+def test_a_cpu_is_unknown_while_offline_and_followed_again_after(lab: Lab) -> None:
+    result = lab.result("hotplug")
+    assert "CPU 3" in result.notes("idle")["cpu-offline"]
+    assert total(result.rows("idle"), "residency_s", cpu=3, state="unknown") >= 0.5
+    last_part = f"{result.summary()['elapsed_s'] - 0.5}:"
+    states = {row["state"] for row in result.rows("idle", "--filter", "cpu=3", "--time", last_part)}
+    assert states & set(SLEEP_STATES)
+    assert "unknown" not in states
+
+
+def test_calls_between_cpus_say_what_they_are_for(lab: Lab) -> None:
+    sources = {
+        row["source"] for row in lab.result("timers").rows("wakeups", "--filter", "cause=ipi")
+    }
+    assert any("interrupts" in source for source in sources), sources
