@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 
+from bench.browser import browser
 from bench.energy import idle_machine
 from bench.experiments import Experiments, progress
 from bench.profilers import Profiler
@@ -200,4 +201,5 @@ ROWS: dict[str, Row] = {
     "start-up": start_up,
     "long-run": long_run,
     "idle": idle_machine,
+    "browser": browser,
 }

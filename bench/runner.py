@@ -82,11 +82,11 @@ class Runner:
         folder.mkdir()
         return folder
 
-    def compile(self, source_name: str) -> Path:
+    def compile(self, source_name: str, *libraries: str) -> Path:
         """Builds one of the benchmark's C programs, as an ordinary optimised build."""
         source = Path(__file__).with_name(source_name)
         program = self.scratch / source.stem
-        subprocess.run(["gcc", "-O2", "-g", "-o", program, source], check=True)
+        subprocess.run(["gcc", "-O2", "-g", "-o", program, source, *libraries], check=True)
         return program
 
     def measured(
