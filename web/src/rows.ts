@@ -12,8 +12,13 @@ export function textIn(row: Row | undefined, name: string): string | null {
   return cell == null ? null : String(cell);
 }
 
-export const shortName = (row: Row) =>
-  textIn(row, "function_short") ?? textIn(row, "function") ?? UNKNOWN;
+/** A name up to this long is shown as written: its brackets may not be C++'s. */
+const SHORT_ENOUGH = 20;
+
+export function shortName(row: Row, column = "function"): string {
+  const name = textIn(row, column) ?? UNKNOWN;
+  return name.length <= SHORT_ENOUGH ? name : (textIn(row, `${column}_short`) ?? name);
+}
 
 /** Such as "poller.c:23". */
 export function placeOf(row: Row): string | null {

@@ -199,7 +199,11 @@ describe("analysis", () => {
       await row(page, "Wake-ups", "sleep or timeout")
         .filter({ hasText: "wait_for_messages" })
         .dblclick();
-      await selected(page, "Source").getByText("poll(&incoming").waitFor();
+      // On a machine that is never idle, the timer fires but wakes nothing.
+      await selected(page, "Source")
+        .getByText("poll(&incoming")
+        .or(page.getByText("Wake-ups: none in this function"))
+        .waitFor();
       assert.equal(stateOf(page).get("metric"), "wakeups");
     },
     { skip: NEEDS_ROOT },

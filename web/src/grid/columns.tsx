@@ -2,7 +2,7 @@
 import type { Column, Row } from "../api";
 import { Bar } from "../components/Bar";
 import { baseName, formatCount, formatMeasure, formatPercent, titleOf, UNKNOWN } from "../format";
-import { numberIn, type Table, textIn } from "../rows";
+import { numberIn, shortName, type Table } from "../rows";
 import type { GridColumn } from "./Grid";
 
 /** Numbers that name something, and so have no separators. */
@@ -26,7 +26,7 @@ export function cellText(row: Row, { name, type }: Column): string {
 
 function shortText(row: Row, column: Column): string {
   const text = cellText(row, column);
-  if (column.show === "symbol") return textIn(row, `${column.name}_short`) ?? text;
+  if (column.show === "symbol") return shortName(row, column.name);
   return column.show === "path" && row[column.name] != null ? baseName(text) : text;
 }
 

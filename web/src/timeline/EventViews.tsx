@@ -14,8 +14,8 @@ import type { Hover } from "./use-gestures";
 const TOOLTIP_FRAMES = 10;
 
 function factsOf(event: TimelineEvent): Fact[] {
-  const facts: Fact[] = [["start", formatMoment(event.start_s, 1e-9)]];
-  if (event.duration_s) facts.push(["duration", formatSeconds(event.duration_s)]);
+  const facts: Fact[] = [["Start", formatMoment(event.start_s, 1e-9)]];
+  if (event.duration_s) facts.push(["Duration", formatSeconds(event.duration_s)]);
   return [...facts, ...event.facts.map(({ name, value }): Fact => [name, value])];
 }
 

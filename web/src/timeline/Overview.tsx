@@ -1,11 +1,12 @@
 import type { TargetedPointerEvent } from "preact";
-import { useMemo, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { api, type TimeRange } from "../api";
 import { formatSeconds } from "../format";
 import { useAnswer } from "../use-answer";
 import { bandOf } from "./Marks";
 import { Plot } from "./Plot";
 import { between, clamp, lengthOf, shareAt, timeAt } from "./range";
+import { firstGroup, silhouetteOf } from "./silhouette";
 import type { Viewport } from "./use-viewport";
 
 interface Props {
@@ -16,18 +17,20 @@ interface Props {
 }
 
 const HEIGHT = 39;
-const PIXELS = 1024;
+const PIXELS = 640;
 const REACH_PX = 6;
 
-/** The first row over the whole run, with a window that shows and moves the view. */
+async function fetchPicture(result: string | null, range: TimeRange, signal: AbortSignal) {
+  const ask = async (pixels: number, rowCount: number) =>
+    firstGroup((await api.timeline({ result, pixels, firstRow: 0, rowCount }, signal)).rows);
+  const row = silhouetteOf(await ask(PIXELS, (await ask(1, 1)).length));
+  return row && { row, range };
+}
+
+/** The first group over the whole run, with a window that shows and moves the view. */
 export function Overview({ result, viewport, selection, width }: Props) {
   const { view, run, isWhole } = viewport;
-  const { value } = useAnswer(
-    (signal) => api.timeline({ result, pixels: PIXELS, firstRow: 0, rowCount: 1 }, signal),
-    result,
-  );
-  const row = value?.rows[0];
-  const strip = useMemo(() => row && { row, range: run }, [row]);
+  const strip = useAnswer((signal) => fetchPicture(result, run, signal), result).value;
   /** While dragging: the view for a time under the pointer. */
   const viewAt = useRef<((time: number) => TimeRange) | null>(null);
 

@@ -25,19 +25,41 @@ export function NoData({ notes }: { notes: Note[] }) {
   );
 }
 
-export function NoMetric({ metric, result }: TabProps) {
+function OtherMetrics({ metric, result }: TabProps) {
+  const others = result.metrics.filter(({ name, available }) => available && name !== metric.name);
+  return (
+    <div class="choices">
+      {others.map(({ name, title }) => (
+        <Button key={name} onClick={() => navigate({ metric: name })}>
+          Switch to {title}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+/** The function is in the result, but has nothing under this metric and selection. */
+export function NoWeight({ name, ...props }: TabProps & { name: string }) {
+  const isNarrowed = props.state.filters.length > 0 || props.state.time !== null;
+  return (
+    <Empty title={`${props.metric.title}: none in this function`}>
+      <p>
+        Nothing in {isNarrowed ? "the selection" : "the run"} is charged to <code>{name}</code>{" "}
+        under this metric.
+      </p>
+      <OtherMetrics {...props} />
+    </Empty>
+  );
+}
+
+export function NoMetric(props: TabProps) {
+  const { metric } = props;
   return (
     <Empty title={`${metric.title}: not in this result`}>
       <p>
         To fill this tab, record with <code>wattline record -a {metric.analysis}</code>
       </p>
-      {result.metrics
-        .filter(({ available }) => available)
-        .map(({ name, title }) => (
-          <Button key={name} onClick={() => navigate({ metric: name })}>
-            Switch to {title}
-          </Button>
-        ))}
+      <OtherMetrics {...props} />
     </Empty>
   );
 }

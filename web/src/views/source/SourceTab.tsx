@@ -12,6 +12,7 @@ import { hrefOf, navigate } from "../../url-state";
 import { toError, useAnswer } from "../../use-answer";
 import { queryOf, useReport } from "../../use-report";
 import { BY_FUNCTION } from "../groupings";
+import { NoWeight } from "../NoData";
 import { type Code, SideBySide } from "./SideBySide";
 import "./source.css";
 
@@ -26,7 +27,8 @@ async function fetchCode(query: ReportQuery, signal: AbortSignal): Promise<Code>
   return { name, source, asm };
 }
 
-export function SourceTab({ state, metric }: TabProps) {
+export function SourceTab(props: TabProps) {
+  const { state, metric } = props;
   const query = queryOf(state, {
     view: "source",
     function: state.function,
@@ -72,7 +74,13 @@ export function SourceTab({ state, metric }: TabProps) {
         )}
       </div>
       <Await answer={answer}>
-        {(code) => <SideBySide key={code.name} code={code} state={state} reveal={jumps} />}
+        {(code) =>
+          code.name !== null && firstTable(code.source).rows.length === 0 ? (
+            <NoWeight {...props} name={code.name} />
+          ) : (
+            <SideBySide key={code.name} code={code} state={state} reveal={jumps} />
+          )
+        }
       </Await>
     </>
   );

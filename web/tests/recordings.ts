@@ -1,0 +1,54 @@
+// Results that several test files look at.
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+import { HOSTILE_NAME, newFolder, once, program, record, shared, wattline } from "./harness";
+
+/** The kernel keeps 15 bytes of a thread's name. */
+export const HOSTILE_THREAD = HOSTILE_NAME.slice(0, 15);
+export const ANDROID_TRACE = "data/ftrace/android-idle-freq.txt";
+
+export const threadsResult = once(() =>
+  record("threads.wlp", [], [program("threads"), "worker", "0.4", HOSTILE_NAME, "0.2"]),
+);
+
+export const crowdResult = once(() => {
+  const pairs = Array.from({ length: 80 }, (_, index) => [`worker-${index}`, "0.008"]);
+  return record("crowd.wlp", [], [program("threads"), ...pairs.flat()]);
+});
+
+export const pollerResult = once(() =>
+  record("poller.wlp", ["-a", "energy", "-d", "0.5", "--stop-command"], ["sh", "-c", `${program("poller")} & trap 'kill $!' TERM; wait; true`]),
+);
+
+export function imported(trace: string): string {
+  const path = join(newFolder(), "imported.wlp");
+  wattline(["import", "-o", path, trace]);
+  return path;
+}
+
+export const androidResult = once(() => imported(shared(ANDROID_TRACE)));
+
+/** Sensors that this machine lacks, in a made-up /sys like that of tests/e2e/fake_machine.py. */
+export const sensorsResult = once(() => {
+  const root = newFolder();
+  const create = (path: string) => {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    return join(root, path);
+  };
+  const cpus = ["online", "possible", "present"].map((name) => `sys/devices/system/cpu/${name}`);
+  for (const path of ["proc", ...cpus]) symlinkSync(`/${path}`, create(path));
+  const files = {
+    "thermal/thermal_zone0/type": HOSTILE_NAME,
+    "thermal/thermal_zone0/temp": "47500",
+    "hwmon/hwmon0/name": "ina226",
+    "hwmon/hwmon0/power1_input": "2500000",
+    "power_supply/AC/type": "Mains",
+    "power_supply/AC/online": "1",
+  };
+  for (const [path, text] of Object.entries(files))
+    writeFileSync(create(`sys/class/${path}`), `${text}\n`);
+  const knobs = ["cpu-sampling=off", "platform-data=on", "meters=on", "poll-interval=20"];
+  const flags = knobs.flatMap((knob) => ["-k", knob]);
+  return record("sensors.wlp", flags, ["sleep", "0.3"], { WATTLINE_ROOT: root });
+});
