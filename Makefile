@@ -46,6 +46,7 @@ test: test-host test-web test-lab
 
 # PYTEST_ARGS='-k attach' picks end-to-end tests.
 test-host: deps-test
+	scripts/install-runtimes
 	scripts/unit-tests $(BUILD)
 	scripts/unit-tests $(BUILD)/sanitized -Db_sanitize=address,undefined
 	WATTLINE=$(WATTLINE) $(PYTHON) -m pytest -ra tests/e2e $(PYTEST_ARGS)

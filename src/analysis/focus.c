@@ -60,9 +60,11 @@ static bool choose_by_name(wl_focus *focus, const char *pattern, GError **error)
     g_autoptr(GHashTable) all = all_functions(focus->profile);
     g_autoptr(GList) functions = g_hash_table_get_keys(all);
     g_autofree char *in_any_scope = g_strconcat("*::", pattern, NULL);
+    g_autofree char *in_any_class = g_strconcat("*.", pattern, NULL);
     focus->name = wl_short_name(pattern);
     return choose_matching(focus, functions, pattern) ||
            choose_matching(focus, functions, in_any_scope) ||
+           choose_matching(focus, functions, in_any_class) ||
            fail_to_find(focus->profile, functions, pattern, error);
 }
 

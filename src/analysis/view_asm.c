@@ -38,7 +38,7 @@ typedef struct {
 static int rank_by_code(const wl_profile *profile, const wl_location *location)
 {
     wl_module_kind kind = wl_module_of(profile, location)->kind;
-    return kind == WL_MODULE_FILE || kind == WL_MODULE_VDSO;
+    return kind == WL_MODULE_FILE || kind == WL_MODULE_VDSO || kind == WL_MODULE_JIT;
 }
 
 static int in_address_order(const void *left, const void *right)
@@ -146,12 +146,19 @@ static bool put_code(listing *rows, const wl_code *code, GError **error)
     return true;
 }
 
+static bool is_interpreted(const wl_profile *profile, const wl_frame *frame)
+{
+    return wl_module_at(profile, frame->module)->kind == WL_MODULE_JIT &&
+           frame->jit_kind == WL_JIT_INTERPRETED;
+}
+
 static void put_hit_without_code(listing *rows)
 {
     const wl_frame *frame = rows->next->frame;
     const wl_location *location = wl_location_at(rows->profile, frame->first_location);
     bool is_address = !rank_by_code(rows->profile, location);
-    put_row(rows, is_address ? frame->offset : WL_UNKNOWN, NULL,
+    put_row(rows, is_address ? frame->offset : WL_UNKNOWN,
+            is_interpreted(rows->profile, frame) ? "(interpreted)" : NULL,
             (wl_code_line){0, location->file, location->line}, frame->module, frame->offset + 1);
 }
 
@@ -177,7 +184,7 @@ bool wl_view_asm(const wl_profile *profile, const wl_query *query, wl_report *re
     while (rows.next < rows.end) {
         const hit *before = rows.next;
         const wl_code *code = wl_profile_code_of(profile, rows.next->frame);
-        lacks_code |= !code;
+        lacks_code |= !code && !is_interpreted(profile, rows.next->frame);
         if (!code)
             put_hit_without_code(&rows);
         else if (!put_code(&rows, code, error))
@@ -187,8 +194,8 @@ bool wl_view_asm(const wl_profile *profile, const wl_query *query, wl_report *re
     if (lacks_code)
         wl_report_add_note(
             report, true, "code-missing",
-            "The machine code of %s is not in the result. The kernel's and generated "
-            "code never are; for a binary, give its folder to --symbol-dir.",
+            "Some machine code of %s is not in the result. The kernel's never is, and generated "
+            "code only if it was hot; for a binary, give its folder to --symbol-dir.",
             focus->name);
     return true;
 }

@@ -4,6 +4,7 @@
 #include "analysis/energy/total.h"
 #include "analysis/key_columns.h"
 #include "analysis/machine_residency.h"
+#include "analysis/platform/track_sums.h"
 #include "analysis/residency.h"
 #include "analysis/trust.h"
 #include "analysis/views.h"
@@ -26,6 +27,8 @@ static const wl_column run_columns[] = {
     {"hidden_kernel_s", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "  hidden in the kernel"},
     {"unsampled_s", WL_TYPE_NUMBER, WL_SHOW_NEVER, NULL},
     {"accounted_cpu_s", WL_TYPE_NUMBER, WL_SHOW_NEVER, NULL},
+    {"gc_pause_s", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "paused for garbage collection"},
+    {"gc_pauses", WL_TYPE_INTEGER, WL_SHOW_IF_KNOWN, "  pauses"},
     {"wakeups_per_s_per_core", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "wake-ups a second per core"},
     {"target_wakeups_per_s", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "wake-ups by the target"},
     {"energy_j", WL_TYPE_NUMBER, WL_SHOW_IF_KNOWN, "energy"},
@@ -48,6 +51,19 @@ static const wl_column run_columns[] = {
     {"cpu_model", WL_TYPE_TEXT, WL_SHOW_NEVER, NULL},
     {"version", WL_TYPE_TEXT, WL_SHOW_NEVER, NULL},
 };
+
+static void put_gc_pauses(wl_table *table, const wl_profile *profile, const wl_query *query)
+{
+    g_autoptr(GArray) sums = wl_sum_tracks(profile, query, WL_TRACK_GC_PAUSES, WL_SUM_BY_TRACK);
+    uint64_t paused_ns = 0, pauses = 0;
+    for (guint i = 0; i < sums->len; i++) {
+        paused_ns += g_array_index(sums, wl_track_sum, i).amount;
+        pauses += g_array_index(sums, wl_track_sum, i).entries;
+    }
+    bool is_known = sums->len && !query->filters->len; /* a pause has no thread or stack */
+    wl_put_seconds(table, is_known ? paused_ns : WL_UNKNOWN);
+    wl_put_count(table, is_known ? pauses : WL_UNKNOWN);
+}
 
 static void put_power(wl_table *table, const wl_profile *profile, const wl_query *query)
 {
@@ -87,6 +103,7 @@ static void add_run(wl_report *report, const wl_profile *profile, const wl_query
     wl_put_seconds(table, coverage.hidden_kernel_ns ? coverage.hidden_kernel_ns : WL_UNKNOWN);
     wl_put_seconds(table, sampler ? coverage.unsampled_ns : WL_UNKNOWN);
     wl_put_seconds(table, wl_profile_stat(profile, WL_STAT_ACCOUNTED_CPU_NS));
+    put_gc_pauses(table, profile, query);
     put_power(table, profile, query);
     wl_put_text(table, sampler);
     wl_put_seconds(table, period_ns == WL_UNKNOWN ? WL_UNKNOWN : period_ns * 1000);

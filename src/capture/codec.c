@@ -77,6 +77,10 @@ static const field layouts[WL_RECORD_TYPE_END][MAX_FIELDS + 1] = {
                           UINT(wakeup.cause), UINT(wakeup.source), UINT(wakeup.thread),
                           UINT(wakeup.stack), UINT(wakeup.firings), UINT(wakeup.wakeups),
                           UINT(wakeup.cost_ns)},
+    [WL_RECORD_METHOD] = {STRING(method.name), STRING(method.class_name), STRING(method.file),
+                          UINT(method.line)},
+    [WL_RECORD_JIT_NAMES] = {UINT(jit_names.frame), UINT(jit_names.kind), LIST(jit_names.chain)},
+    [WL_RECORD_SEARCH_PATH] = {UINT(search_path.module), STRING(search_path.path)},
 };
 
 static size_t format_varint(uint64_t value, char *digits)

@@ -1,9 +1,9 @@
 /* record.h: the records that a .wlp file holds; docs/file-format.md gives their encoding.
  *
- * Modules, frames, stack nodes, files, functions, labels and tracks are numbered from 1 in the
- * order of their records, and 0 means none. A record refers only to records before it. Times are on
- * the recording machine's CLOCK_MONOTONIC. Strings are never NULL, and are borrowed, like lists and
- * bytes, for the length of the call that passes the record.
+ * Modules, frames, stack nodes, files, functions, methods, labels and tracks are numbered from 1 in
+ * the order of their records, and 0 means none. A record refers only to records before it. Times
+ * are on the recording machine's CLOCK_MONOTONIC. Strings are never NULL, and are borrowed, like
+ * lists and bytes, for the length of the call that passes the record.
  *
  * The numbers in these enums are in users' files: add to them, never change them. */
 #pragma once
@@ -40,6 +40,9 @@ typedef enum {
     WL_RECORD_TRACK = 21,
     WL_RECORD_SPAN = 22,
     WL_RECORD_WAKEUP = 23,
+    WL_RECORD_METHOD = 24,
+    WL_RECORD_JIT_NAMES = 25,
+    WL_RECORD_SEARCH_PATH = 26,
     WL_RECORD_TYPE_END,
 } wl_record_type;
 
@@ -52,12 +55,22 @@ typedef enum {
     WL_MODULE_FILE = 0,      /* frames are offsets into an ELF file */
     WL_MODULE_KERNEL = 1,    /* frames are addresses; the build id is the boot's id */
     WL_MODULE_VDSO = 2,      /* frames are offsets into the kernel's vdso image */
-    WL_MODULE_ANONYMOUS = 3, /* generated or unmapped code; frames are addresses */
+    WL_MODULE_ANONYMOUS = 3, /* unmapped code, or that of an unknown JIT; frames are addresses */
+    /* One process's generated code. Frames are positions in a space where each piece of code has a
+     * range of its own for good, though the process reuses its address. */
+    WL_MODULE_JIT = 4,
     /* The rest hold no code. Each has one frame, which stands for what was not seen. */
-    WL_MODULE_CUT = 4, /* the root of incomplete stacks; the path is why they were cut */
-    WL_MODULE_HIDDEN_KERNEL = 5,
-    WL_MODULE_UNSAMPLED = 6,
+    WL_MODULE_CUT = 5, /* the root of incomplete stacks; the path is why they were cut */
+    WL_MODULE_HIDDEN_KERNEL = 6,
+    WL_MODULE_UNSAMPLED = 7,
 } wl_module_kind;
+
+/* How a frame of a WL_MODULE_JIT ran. */
+typedef enum {
+    WL_JIT_COMPILED = 0,
+    WL_JIT_INTERPRETED = 1,
+    WL_JIT_STUB = 2, /* the runtime's own glue and intrinsics */
+} wl_jit_kind;
 
 /* What a track's spans mean. Unless it says otherwise, `amount` is the nanoseconds spent in `state`
  * or at `number`, and `entries` how often that was entered. */
@@ -73,6 +86,7 @@ typedef enum {
     WL_TRACK_WAKEUP_SOURCE = 9,    /* amount: time held; entries: times taken */
     WL_TRACK_BACKLIGHT = 10,       /* number: thousandths of full brightness */
     WL_TRACK_POWER_SUPPLY = 11,    /* state: "online", "Discharging" and so on; number: percent */
+    WL_TRACK_GC_PAUSES = 12,       /* name: the process; amount: time paused */
 } wl_track_kind;
 
 #define WL_STATE_ACTIVE "active"
@@ -256,13 +270,35 @@ typedef struct {
 
 enum {
     WL_NAMES_STRIDE = 3,      /* function, file, line */
-    WL_CODE_LINES_STRIDE = 3, /* bytes from the start of the code, file, line */
+    WL_CODE_LINES_STRIDE = 3, /* bytes from the code's start, file (a JIT's: method), line */
+    WL_JIT_NAMES_STRIDE = 2,  /* method, line */
 };
 
 typedef struct {
     uint64_t frame;
     wl_list chain; /* innermost function first; empty when the frame has no name to find */
 } wl_names_record;
+
+/* A function of generated code. Only the running process knows these, so the recorder writes them
+ * itself, apart from the files and functions that a resolver numbers. */
+typedef struct {
+    const char *name;
+    const char *class_name; /* these two may be "" */
+    const char *file;       /* a Java file goes by its package's folder: "com/example/App.java" */
+    uint64_t line;          /* its first */
+} wl_method_record;
+
+typedef struct {
+    uint64_t frame;
+    uint64_t kind; /* wl_jit_kind */
+    wl_list chain; /* innermost method first; all but the last are inlined */
+} wl_jit_names_record;
+
+/* A folder or an archive that a JIT's process takes code from; its source may be nearby. */
+typedef struct {
+    uint64_t module;
+    const char *path;
+} wl_search_path_record;
 
 /* Whole lines of a source file. */
 typedef struct {
@@ -313,6 +349,9 @@ typedef struct {
         wl_track_record track;
         wl_span_record span;
         wl_wakeup_record wakeup;
+        wl_method_record method;
+        wl_jit_names_record jit_names;
+        wl_search_path_record search_path;
     };
 } wl_record;
 

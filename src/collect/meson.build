@@ -1,3 +1,4 @@
+subdir('jit')
 subdir('polled')
 
 collect = declare_dependency(
@@ -25,8 +26,9 @@ collect = declare_dependency(
     'stacks.c',
     'target.c',
     'tasks.c',
+    jit_files,
     polled_files,
-    dependencies: [resolve, trace, unwind],
+    dependencies: [hotspot, resolve, trace, unwind],
   ),
-  dependencies: [resolve, trace, unwind],
+  dependencies: [hotspot, resolve, trace, unwind],
 )

@@ -95,6 +95,13 @@ wl_module *wl_modules_special(wl_modules *modules, wl_module_kind kind, const ch
     return module;
 }
 
+wl_module *wl_modules_add_jit(wl_modules *modules, const char *name)
+{
+    wl_module *module = add_module(modules, WL_MODULE_JIT, name, "", NULL);
+    clock_gettime(CLOCK_REALTIME, &module->status.st_mtim); /* later source is not what runs */
+    return module;
+}
+
 /* The path may by now lead to another file than the one that was mapped. */
 static wl_elf_file *open_if_same(const char *path, const wl_mapping_info *mapping)
 {
@@ -205,8 +212,15 @@ const char *wl_module_path(const wl_module *module)
     return module->path;
 }
 
-static void number_module(wl_modules *modules, wl_module *module)
+const wl_elf_file *wl_module_file(const wl_module *module)
 {
+    return module->file;
+}
+
+uint32_t wl_modules_number(wl_modules *modules, wl_module *module)
+{
+    if (module->number)
+        return module->number;
     module->number = ++modules->numbered;
     wl_record record = {
         .type = WL_RECORD_MODULE,
@@ -216,13 +230,18 @@ static void number_module(wl_modules *modules, wl_module *module)
     modules->sink.put(modules->sink.context, &record);
     bool is_intact = module->file && !wl_elf_file_changed(module->file);
     wl_namer_add_module(modules->namer, &record, is_intact ? wl_elf_file_fd(module->file) : -1);
+    return module->number;
+}
+
+uint32_t wl_modules_known_frame(const wl_modules *modules, const wl_module *module, uint64_t offset)
+{
+    uint32_t index = wl_index_find(modules->frames, offset, module->number);
+    return index == WL_INDEX_NONE ? 0 : index + 1;
 }
 
 const wl_code_site *wl_modules_site(wl_modules *modules, wl_module *module, uint64_t offset)
 {
-    if (!module->number)
-        number_module(modules, module);
-    uint32_t index = wl_index_add(modules->frames, offset, module->number);
+    uint32_t index = wl_index_add(modules->frames, offset, wl_modules_number(modules, module));
     if (index == modules->sites->len) {
         wl_code_site site = {.frame = index + 1};
         if (module->cfi)
@@ -230,7 +249,7 @@ const wl_code_site *wl_modules_site(wl_modules *modules, wl_module *module, uint
         g_array_append_val(modules->sites, site);
         wl_record record = {.type = WL_RECORD_FRAME, .frame = {module->number, offset}};
         modules->sink.put(modules->sink.context, &record);
-        wl_namer_add_frame(modules->namer, &record);
+        wl_namer_add(modules->namer, &record);
     }
     return &g_array_index(modules->sites, wl_code_site, index);
 }

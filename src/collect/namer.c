@@ -96,10 +96,11 @@ void wl_namer_add_module(wl_namer *namer, const wl_record *module, int fd)
     wl_encode(&namer->open->encoder, module, namer->open->records);
 }
 
-void wl_namer_add_frame(wl_namer *namer, const wl_record *frame)
+void wl_namer_add(wl_namer *namer, const wl_record *record)
 {
-    g_array_set_size(namer->hits, namer->hits->len + 1);
-    wl_encode(&namer->open->encoder, frame, namer->open->records);
+    if (record->type == WL_RECORD_FRAME)
+        g_array_set_size(namer->hits, namer->hits->len + 1);
+    wl_encode(&namer->open->encoder, record, namer->open->records);
 }
 
 void wl_namer_count_hit(wl_namer *namer, uint32_t frame)

@@ -13,7 +13,9 @@ void wl_namer_free(wl_namer *namer);
 
 /* Duplicates `fd`, the module's file, which may be -1. */
 void wl_namer_add_module(wl_namer *namer, const wl_record *module, int fd);
-void wl_namer_add_frame(wl_namer *namer, const wl_record *frame);
+
+/* Takes a frame, or a record about generated code. */
+void wl_namer_add(wl_namer *namer, const wl_record *record);
 
 /* Counts a sample in a frame; the code of the hottest functions is stored at the end. */
 void wl_namer_count_hit(wl_namer *namer, uint32_t frame);

@@ -11,9 +11,9 @@
 #include "symbols/debug_info.h"
 
 /* A source may build on what those before it have noted in the wl_recording. */
-static const wl_source *const sources[] = {&wl_source_samples,     &wl_source_tracepoints,
-                                           &wl_source_own_wakeups, &wl_source_cpu_counters,
-                                           &wl_source_meters,      &wl_source_platform};
+static const wl_source *const sources[] = {
+    &wl_source_samples, &wl_source_tracepoints, &wl_source_own_wakeups, &wl_source_cpu_counters,
+    &wl_source_meters,  &wl_source_platform,    &wl_source_runtimes};
 
 enum {
     SOURCE_COUNT = G_N_ELEMENTS(sources),
@@ -35,6 +35,7 @@ typedef struct {
     bool has_begun;
     uint64_t progress_ns; /* when the next report of progress is due */
     uint64_t lost_early;  /* during the delay */
+    uint64_t drain_ns;    /* when a source wants the rings read again */
 } recorder;
 
 static void clear_recorder(recorder *self)
@@ -67,6 +68,7 @@ static void set_up(recorder *self, const wl_machine *machine)
         .sink = sink,
         .names = wl_registry_new(sink),
         .events = wl_events_new(machine, self->target, tasks, sink),
+        .modules = self->modules,
         .tasks = tasks,
         .stacks = wl_stacks_new(sink, self->modules, machine->cpus->len),
         .namer = namer,
@@ -116,7 +118,7 @@ static bool open_sources(recorder *self, GError **error)
     for (size_t i = 0; i < SOURCE_COUNT; i++) {
         if (!sources[i]->is_wanted(self->recording.settings))
             continue;
-        has_any = true;
+        has_any |= !sources[i]->after_drain;
         self->states[i] = sources[i]->open(&self->recording, error);
         if (!self->states[i])
             return false;
@@ -164,6 +166,19 @@ static void flush(recorder *self, uint64_t now_ns, bool is_last)
         wl_namer_submit(recording->namer);
 }
 
+static void drain(recorder *self, uint64_t now_ns)
+{
+    wl_events_drain(self->recording.events, now_ns);
+    uint64_t nap_ns = self->recording.poll_ns * 2;
+    for (size_t i = 0; i < SOURCE_COUNT; i++) {
+        if (!self->states[i] || !sources[i]->after_drain)
+            continue;
+        uint64_t wanted_ns = sources[i]->after_drain(self->states[i], now_ns);
+        nap_ns = MIN(nap_ns, wanted_ns);
+    }
+    self->drain_ns = now_ns + nap_ns;
+}
+
 static void begin_if_due(recorder *self, uint64_t now_ns)
 {
     wl_recording *recording = &self->recording;
@@ -207,14 +222,16 @@ static uint64_t run(recorder *self)
     while (true) {
         /* The first and the last readings must be on time. */
         bool is_exact = !self->has_begun || flush_ns + 2 * slack_ns >= end_ns;
-        wl_pacer_reason reason =
-            wl_pacer_wait(pacer, MIN(flush_ns, end_ns), is_exact ? 0 : slack_ns);
+        uint64_t due_ns = MIN(flush_ns, end_ns);
+        wl_pacer_reason reason = self->drain_ns < due_ns
+                                     ? wl_pacer_wait(pacer, self->drain_ns, 0)
+                                     : wl_pacer_wait(pacer, due_ns, is_exact ? 0 : slack_ns);
         uint64_t now_ns = wl_now_ns();
         if (reason == WL_PACER_STOP || now_ns >= end_ns || !wl_writer_check(self->writer, NULL))
             return MIN(now_ns, end_ns);
         begin_if_due(self, now_ns);
         guint known_modules = wl_modules_count(self->modules);
-        wl_events_drain(recording->events, now_ns);
+        drain(self, now_ns);
         if (wl_modules_count(self->modules) > known_modules)
             wl_pacer_hurry(pacer);
         if (now_ns < flush_ns && reason != WL_PACER_RESUMED)
@@ -236,7 +253,7 @@ static void finish(recorder *self, uint64_t end_ns)
                     "shorter delay with -s.");
     }
     begin_if_due(self, end_ns);
-    wl_events_drain(recording->events, end_ns);
+    drain(self, end_ns);
     wl_events_stop(recording->events);
     flush(self, end_ns, true);
     if (self->options->on_stop)
@@ -262,7 +279,7 @@ bool wl_record_target(const wl_machine *machine, wl_target *target,
     if (!open_sources(&self, error))
         return false;
     wl_batch_flush(self.batch);
-    wl_events_drain(self.recording.events, wl_now_ns());
+    drain(&self, wl_now_ns());
     uint64_t now_ns = wl_now_ns();
     self.recording.start_ns = now_ns + options->delay_ns;
     begin_if_due(&self, now_ns);

@@ -18,6 +18,8 @@ typedef struct {
     bool stacks;
     bool kernel_stacks;
     double stack_size_kb;
+    bool jit_names;
+    bool jit_flags;
     bool sleep_data;
     bool frequency_data;
     bool meters;

@@ -13,6 +13,7 @@ typedef struct {
     wl_sink sink;
     wl_registry *names; /* numbers labels and tracks */
     wl_events *events;
+    wl_modules *modules;
     wl_tasks *tasks;
     wl_stacks *stacks;
     wl_namer *namer;
@@ -34,7 +35,10 @@ typedef struct {
      * delivered, and what it writes now is in the file a moment later. May be NULL. */
     void (*tick)(void *state, uint64_t now_ns, bool is_last);
     void (*close)(void *state);
+    /* Called whenever the rings have been read, also before the start. Returns the longest that the
+     * recorder should now sleep. A source that has this only serves others. May be NULL. */
+    uint64_t (*after_drain)(void *state, uint64_t now_ns);
 } wl_source;
 
 extern const wl_source wl_source_samples, wl_source_tracepoints, wl_source_own_wakeups,
-    wl_source_cpu_counters, wl_source_meters, wl_source_platform;
+    wl_source_cpu_counters, wl_source_meters, wl_source_platform, wl_source_runtimes;

@@ -52,4 +52,5 @@ static bool is_wanted(const wl_settings *settings)
     return settings->sleep_data;
 }
 
-const wl_source wl_source_own_wakeups = {"own wake-ups", is_wanted, open_counter, NULL, g_free};
+const wl_source wl_source_own_wakeups = {"own wake-ups", is_wanted, open_counter, NULL,
+                                         .close = g_free};

@@ -168,4 +168,5 @@ static bool is_wanted(const wl_settings *settings)
     return settings->cpu_sampling;
 }
 
-const wl_source wl_source_samples = {"samples", is_wanted, open_sampler, tick, close_sampler};
+const wl_source wl_source_samples = {"samples", is_wanted, open_sampler, tick,
+                                     .close = close_sampler};

@@ -215,4 +215,4 @@ static void close_tracer(void *state)
 }
 
 const wl_source wl_source_tracepoints = {"tracepoints", wl_settings_watch_power, open_tracer, tick,
-                                         close_tracer};
+                                         .close = close_tracer};

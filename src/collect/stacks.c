@@ -1,6 +1,7 @@
 /* stacks.c: turns the registers and stack bytes of a sample into a numbered stack. */
 #include "collect/stacks.h"
 
+#include "collect/jit/runtime.h"
 #include "collect/stack_tree.h"
 
 typedef enum {
@@ -26,6 +27,7 @@ struct wl_stacks {
     wl_module *kernel, *unmapped, *cuts[CUT_COUNT];
     /* The walk in progress. */
     const wl_process *process;
+    uint64_t time_ns;
     wl_mapping last_mapping;
     uint32_t frames[WL_MAX_STACK_DEPTH];
 };
@@ -63,6 +65,13 @@ static const wl_code_site *site_at(void *context, uint64_t address)
 {
     wl_stacks *stacks = context;
     const wl_mapping *mapping = mapping_at(stacks, address);
+    const wl_process *process = stacks->process;
+    const wl_code_site *generated =
+        process->runtime && (!mapping || !wl_module_file(mapping->module))
+            ? process->runtime->site_at(process->runtime_state, address, stacks->time_ns)
+            : NULL;
+    if (generated)
+        return generated;
     return mapping ? wl_modules_site(stacks->modules, mapping->module,
                                      address - mapping->start + mapping->offset)
                    : NULL;
@@ -76,6 +85,17 @@ static bool may_return_to(void *context, uint64_t return_address, uint64_t calle
                                               (int64_t)(callee - return_address));
 }
 
+static wl_walk_status step_in_runtime(void *context, const wl_step *step)
+{
+    const wl_process *process = ((wl_stacks *)context)->process;
+    return process->runtime->step(process->runtime_state, step);
+}
+
+static wl_code_provider provider_of(wl_stacks *stacks)
+{
+    return (wl_code_provider){site_at, may_return_to, step_in_runtime, stacks};
+}
+
 static void push(wl_stacks *stacks, wl_walk *walk, wl_module *module, uint64_t offset)
 {
     walk->frames[walk->count++] = wl_modules_site(stacks->modules, module, offset)->frame;
@@ -84,9 +104,15 @@ static void push(wl_stacks *stacks, wl_walk *walk, wl_module *module, uint64_t o
 static void push_user_address(wl_stacks *stacks, wl_walk *walk, uint64_t address)
 {
     const wl_code_site *site = site_at(stacks, address);
-    if (site)
+    size_t count = walk->count;
+    if (site && site->rule.kind == WL_RULE_RUNTIME) {
+        wl_code_provider provider = provider_of(stacks);
+        step_in_runtime(stacks, &(wl_step){&provider, &(wl_registers){.pc = address},
+                                           &(wl_stack_copy){0}, true, walk});
+    } else if (site) {
         walk->frames[walk->count++] = site->frame;
-    else
+    }
+    if (walk->count == count)
         push(stacks, walk, stacks->unmapped, 0);
 }
 
@@ -120,7 +146,7 @@ static cut_reason walk_user(wl_stacks *stacks, wl_thread *thread, wl_sample *sam
         return CUT_OTHER_ABI;
     }
     wl_stack_copy copy = {sample->registers.values[wl_host_arch.stack_pointer], sample->stack};
-    wl_code_provider provider = {site_at, may_return_to, stacks};
+    wl_code_provider provider = provider_of(stacks);
     wl_walk_status status = wl_unwind(&provider, &sample->registers, &copy, walk);
     if (walk->count == 0)
         push_user_address(stacks, walk, pc);
@@ -157,7 +183,11 @@ static cut_reason walk_sample(wl_stacks *stacks, wl_thread *thread, wl_sample *s
 wl_stack wl_stacks_add(wl_stacks *stacks, wl_thread *thread, wl_sample *sample)
 {
     stacks->process = thread->process;
+    stacks->time_ns = sample->time_ns;
     stacks->last_mapping = (wl_mapping){0};
+    const wl_runtime *runtime = thread->process->runtime;
+    if (runtime && runtime->see_thread)
+        runtime->see_thread(thread->process->runtime_state, thread, sample->time_ns);
     wl_walk walk = {.frames = stacks->frames, .capacity = WL_MAX_STACK_DEPTH - 1};
     cut_reason reason = walk_sample(stacks, thread, sample, &walk);
     if (reason != CUT_NONE)

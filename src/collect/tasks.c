@@ -2,7 +2,6 @@
 #include "collect/tasks.h"
 
 enum {
-    KERNEL_NAME_LENGTH = 15,
     BUILD_ID_ROOM = 20,
 };
 
@@ -15,6 +14,7 @@ struct wl_tasks {
     /* A thread runs on for a moment after its exit record, so it is forgotten a round later. */
     GPtrArray *exited, *exited_earlier;
     uint32_t numbered_processes, numbered_threads;
+    wl_task_observer observer;
 };
 
 static void clear_process(void *pointer)
@@ -24,7 +24,12 @@ static void clear_process(void *pointer)
     g_array_unref(process->mappings);
 }
 
-static void release_process(void *process)
+wl_process *wl_process_hold(wl_process *process)
+{
+    return g_rc_box_acquire(process);
+}
+
+void wl_process_release(wl_process *process)
 {
     g_rc_box_release_full(process, clear_process);
 }
@@ -33,7 +38,7 @@ static void clear_thread(void *pointer)
 {
     wl_thread *thread = pointer;
     g_free(thread->name);
-    release_process(thread->process);
+    wl_process_release(thread->process);
 }
 
 wl_thread *wl_thread_hold(wl_thread *thread)
@@ -52,7 +57,7 @@ wl_tasks *wl_tasks_new(wl_sink sink, wl_modules *modules, uint32_t target_pid)
     tasks->sink = sink;
     tasks->modules = modules;
     tasks->target_pid = target_pid;
-    tasks->processes = g_hash_table_new_full(NULL, NULL, NULL, release_process);
+    tasks->processes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)wl_process_release);
     tasks->threads = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)wl_thread_release);
     tasks->exited = g_ptr_array_new_with_free_func((GDestroyNotify)wl_thread_release);
     tasks->exited_earlier = g_ptr_array_new_with_free_func((GDestroyNotify)wl_thread_release);
@@ -66,6 +71,11 @@ void wl_tasks_free(wl_tasks *tasks)
     g_hash_table_unref(tasks->threads);
     g_hash_table_unref(tasks->processes);
     g_free(tasks);
+}
+
+void wl_tasks_observe(wl_tasks *tasks, wl_task_observer observer)
+{
+    tasks->observer = observer;
 }
 
 static wl_process *find_process(const wl_tasks *tasks, uint32_t pid)
@@ -104,7 +114,7 @@ static wl_thread *add_thread(wl_tasks *tasks, wl_process *process, uint32_t tid,
     wl_thread *thread = g_rc_box_new0(wl_thread);
     thread->tid = tid;
     thread->name = g_strdup(name);
-    thread->process = g_rc_box_acquire(process);
+    thread->process = wl_process_hold(process);
     process->live_threads++;
     g_hash_table_insert(tasks->threads, GUINT_TO_POINTER(tid), thread);
     return thread;
@@ -145,18 +155,24 @@ static void replace_name(char **name, const char *text)
     *name = g_strdup(text);
 }
 
+void wl_tasks_rename(wl_tasks *tasks, wl_thread *thread, const char *name)
+{
+    if (strcmp(thread->name, name) == 0)
+        return;
+    replace_name(&thread->name, name);
+    write_thread(tasks, thread);
+}
+
 /* The kernel cuts names short; the first file that a process maps tells the rest. */
 static void complete_name(wl_tasks *tasks, wl_process *process, const char *executable)
 {
     const char *name = strrchr(executable, '/');
-    if (!name || strlen(process->name) != KERNEL_NAME_LENGTH ||
+    if (!name || strlen(process->name) != WL_KERNEL_NAME_LENGTH ||
         !g_str_has_prefix(++name, process->name))
         return;
     wl_thread *main_thread = wl_tasks_find(tasks, process->pid);
-    if (main_thread && strcmp(main_thread->name, process->name) == 0) {
-        replace_name(&main_thread->name, name);
-        write_thread(tasks, main_thread);
-    }
+    if (main_thread && strcmp(main_thread->name, process->name) == 0)
+        wl_tasks_rename(tasks, main_thread, name);
     replace_name(&process->name, name);
     write_process(tasks, process);
 }
@@ -176,6 +192,9 @@ static void add_mapping(void *context, const wl_mapping_info *info)
     if (process->awaits_executable)
         complete_name(owner->tasks, process, wl_module_path(module));
     process->awaits_executable = false;
+    const wl_task_observer *observer = &owner->tasks->observer;
+    if (observer->on_mapping)
+        observer->on_mapping(observer->context, process, info, module);
 }
 
 static wl_process *process_of(wl_tasks *tasks, uint32_t pid)
@@ -217,6 +236,8 @@ static void on_fork(wl_tasks *tasks, wl_cursor body)
         process = add_process(tasks, pid, parent->process->name, parent->process->is_target);
         g_array_append_vals(process->mappings, parent->process->mappings->data,
                             parent->process->mappings->len);
+        if (tasks->observer.on_fork)
+            tasks->observer.on_fork(tasks->observer.context, parent->process, process);
     }
     add_thread(tasks, process, tid, parent->name);
     wl_thread_release(parent);
@@ -239,8 +260,8 @@ static void on_comm(wl_tasks *tasks, wl_cursor body, uint16_t misc)
         return;
     }
     wl_thread *thread = wl_tasks_thread(tasks, pid, tid);
-    replace_name(&thread->name, name);
-    write_thread(tasks, thread);
+    wl_tasks_rename(tasks, thread, name);
+    thread->named_ns = 0;
     if (pid == tid) {
         replace_name(&thread->process->name, name);
         write_process(tasks, thread->process);
@@ -249,9 +270,8 @@ static void on_comm(wl_tasks *tasks, wl_cursor body, uint16_t misc)
 
 static void on_mmap(wl_tasks *tasks, wl_cursor body, uint16_t misc)
 {
-    uint32_t pid = wl_cursor_u32(&body);
-    wl_cursor_u32(&body); /* tid */
-    wl_mapping_info info = {.start = wl_cursor_u64(&body), .build_id = ""};
+    uint32_t pid = wl_cursor_u32(&body), tid = wl_cursor_u32(&body);
+    wl_mapping_info info = {.start = wl_cursor_u64(&body), .build_id = "", .is_new = true};
     info.end = info.start + wl_cursor_u64(&body);
     info.offset = wl_cursor_u64(&body);
     g_autofree char *build_id = NULL;
@@ -267,7 +287,7 @@ static void on_mmap(wl_tasks *tasks, wl_cursor body, uint16_t misc)
     wl_cursor_u64(&body); /* protection and flags */
     info.path = wl_cursor_string(&body);
     if (!body.failed && info.end > info.start)
-        add_mapping(&(mapping_owner){tasks, process_of(tasks, pid)}, &info);
+        add_mapping(&(mapping_owner){tasks, wl_tasks_thread(tasks, pid, tid)->process}, &info);
 }
 
 void wl_tasks_update(wl_tasks *tasks, const wl_perf_record *record)

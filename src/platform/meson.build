@@ -7,6 +7,7 @@ platform = declare_dependency(
     'elf_file.c',
     'machine.c',
     'perf_access.c',
+    'process_memory.c',
     'procfs.c',
     'sysfs.c',
     'tracefs.c',

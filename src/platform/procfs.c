@@ -63,6 +63,14 @@ uint32_t wl_procfs_live_process(uint32_t tid)
     return (uint32_t)strtoul(pid, NULL, 10);
 }
 
+uint32_t wl_procfs_inner_id(uint32_t tid)
+{
+    g_autofree char *status = wl_sysfs_text("", "/proc/%u/status", tid);
+    g_autofree char *ids = wl_sysfs_field(status, "NSpid");
+    const char *last = ids ? strrchr(ids, '\t') : NULL;
+    return last ? (uint32_t)strtoul(last, NULL, 10) : tid;
+}
+
 /* "start-end permissions offset device inode   path" */
 static bool parse_executable_mapping(const char *line, wl_mapping_info *mapping)
 {
@@ -99,7 +107,7 @@ void wl_procfs_mappings(uint32_t pid, void (*visit)(void *context, const wl_mapp
 {
     g_autofree char *text = read_maps(pid);
     for (char *rest = text; rest;) {
-        wl_mapping_info mapping;
+        wl_mapping_info mapping = {0};
         if (parse_executable_mapping(strsep(&rest, "\n"), &mapping))
             visit(context, &mapping);
     }

@@ -13,6 +13,7 @@ typedef struct {
     uint64_t inode;       /* 0 if unknown */
     const char *build_id; /* "" if unknown */
     const char *path;     /* as the process sees it, or a name such as "[vdso]" */
+    bool is_new;          /* the kernel reported it as it was made */
 } wl_mapping_info;
 
 /* Both give an array of uint32_t, empty if there are none or they cannot be listed. */
@@ -27,6 +28,9 @@ char *wl_procfs_command_line(uint32_t pid);
 
 /* The process of a thread, or 0 if there is no such thread or all of the process has exited. */
 uint32_t wl_procfs_live_process(uint32_t tid);
+
+/* A thread's number inside its own pid namespace; `tid` itself if that cannot be told. */
+uint32_t wl_procfs_inner_id(uint32_t tid);
 
 /* Calls `visit` for each executable mapping of a process. */
 void wl_procfs_mappings(uint32_t pid, void (*visit)(void *context, const wl_mapping_info *mapping),

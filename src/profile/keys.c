@@ -13,6 +13,25 @@ static uint32_t module_path(const wl_profile_module *module)
     return module->kind == WL_MODULE_CUT ? WL_NO_VALUE : module->path;
 }
 
+static uint32_t kind_key(const wl_profile *profile, const wl_location *location)
+{
+    const wl_frame *frame = wl_frame_at(profile, location->frame);
+    if (location < wl_location_at(profile, frame->first_location + frame->location_count - 1))
+        return profile->kind_names[WL_KIND_INLINED];
+    switch (wl_module_of(profile, location)->kind) {
+    case WL_MODULE_JIT:
+        return frame->has_names_record ? profile->kind_names[frame->jit_kind] : WL_NO_VALUE;
+    case WL_MODULE_FILE:
+    case WL_MODULE_VDSO:
+        return profile->kind_names[WL_KIND_NATIVE];
+    case WL_MODULE_KERNEL:
+    case WL_MODULE_HIDDEN_KERNEL:
+        return profile->kind_names[WL_KIND_KERNEL];
+    default:
+        return WL_NO_VALUE;
+    }
+}
+
 #define EVENT_KEY(function, value)                                                                 \
     static uint32_t function(G_GNUC_UNUSED const wl_profile *profile, const wl_event *event)       \
     {                                                                                              \
@@ -34,6 +53,7 @@ EVENT_KEY(source_key, event->detail)
 LOCATION_KEY(module_key, wl_module_of(profile, location)->name)
 LOCATION_KEY(module_path_key, module_path(wl_module_of(profile, location)))
 LOCATION_KEY(function_key, location->function)
+LOCATION_KEY(class_key, location->class_name)
 LOCATION_KEY(file_key, location->file)
 LOCATION_KEY(line_key, location->line)
 
@@ -46,6 +66,8 @@ static const wl_key keys[] = {
     {"module", WL_KEY_NAME, .of_location = module_key},
     {"module_path", WL_KEY_PATH, .of_location = module_path_key},
     {"function", WL_KEY_SYMBOL, .of_location = function_key},
+    {"class", WL_KEY_NAME, .of_location = class_key},
+    {"kind", WL_KEY_NAME, .of_location = kind_key},
     {"file", WL_KEY_PATH, .of_location = file_key},
     {"line", WL_KEY_NUMBER, .of_location = line_key},
     {"cause", WL_KEY_NAME, .of_event = cause_key, .is_only_for_wakeups = true},

@@ -63,11 +63,22 @@ bool wl_load_function(wl_profile *profile, const wl_record *record)
 {
     wl_loaded_function function = {.name = wl_profile_intern(profile, record->function.name),
                                    .line = line_or_none(record->function.line),
+                                   .class_name = WL_NO_VALUE,
                                    .is_placeholder = record->function.is_placeholder};
     if (!wl_loader_text(profile->loader->files, record->function.file, &function.file))
         return false;
     g_array_append_val(profile->loader->functions, function);
     return true;
+}
+
+static void place_in(const wl_loaded_function *function, uint32_t line, wl_location *location)
+{
+    location->function = function->name;
+    location->class_name = function->class_name;
+    location->line = line_or_none(line);
+    location->declared_line = function->file == location->file ? function->line : WL_NO_VALUE;
+    location->declared_file = function->file;
+    location->has_real_name = !function->is_placeholder;
 }
 
 static bool read_level(const wl_profile_loader *loader, const uint32_t *level,
@@ -76,14 +87,20 @@ static bool read_level(const wl_profile_loader *loader, const uint32_t *level,
     if (level[0] - 1 >= loader->functions->len - 1 ||
         !wl_loader_text(loader->files, level[1], &location->file))
         return false;
-    const wl_loaded_function *function =
-        &g_array_index(loader->functions, wl_loaded_function, level[0]);
-    location->function = function->name;
-    location->line = line_or_none(level[2]);
-    location->declared_line = function->file == location->file ? function->line : WL_NO_VALUE;
-    location->declared_file = function->file;
-    location->has_real_name = !function->is_placeholder;
+    place_in(&g_array_index(loader->functions, wl_loaded_function, level[0]), level[2], location);
     return true;
+}
+
+/* Gives a frame the locations from `first` on. */
+static wl_frame *set_chain(wl_profile *profile, uint64_t number, uint32_t first)
+{
+    wl_frame *frame = &g_array_index(profile->frames, wl_frame, number);
+    frame->has_names_record = true;
+    if (first < profile->locations->len) {
+        frame->first_location = first;
+        frame->location_count = profile->locations->len - first;
+    }
+    return frame;
 }
 
 bool wl_load_names(wl_profile *profile, const wl_record *record)
@@ -91,7 +108,6 @@ bool wl_load_names(wl_profile *profile, const wl_record *record)
     const wl_names_record *names = &record->names;
     if (names->frame - 1 >= profile->frames->len - 1)
         return false;
-    wl_frame *frame = &g_array_index(profile->frames, wl_frame, names->frame);
     uint32_t count = (uint32_t)(names->chain.count / WL_NAMES_STRIDE);
     uint32_t first = profile->locations->len;
     for (size_t i = 0; i < count; i++) {
@@ -100,11 +116,48 @@ bool wl_load_names(wl_profile *profile, const wl_record *record)
             return false;
         g_array_append_val(profile->locations, location);
     }
-    frame->has_names_record = true;
-    if (count) {
-        frame->first_location = first;
-        frame->location_count = count;
+    set_chain(profile, names->frame, first);
+    return true;
+}
+
+static uint32_t text_or_none(wl_profile *profile, const char *text)
+{
+    return *text ? wl_profile_intern(profile, text) : WL_NO_VALUE;
+}
+
+bool wl_load_method(wl_profile *profile, const wl_record *record)
+{
+    const wl_method_record *stored = &record->method;
+    wl_loaded_function method = {.name = wl_profile_intern(profile, stored->name),
+                                 .file = text_or_none(profile, stored->file),
+                                 .line = line_or_none(stored->line),
+                                 .class_name = text_or_none(profile, stored->class_name)};
+    g_array_append_val(profile->loader->methods, method);
+    return true;
+}
+
+static const wl_loaded_function *method_at(const wl_profile *profile, uint32_t number)
+{
+    const GArray *methods = profile->loader->methods;
+    return number - 1 < methods->len - 1 ? &g_array_index(methods, wl_loaded_function, number)
+                                         : NULL;
+}
+
+bool wl_load_jit_names(wl_profile *profile, const wl_record *record)
+{
+    const wl_jit_names_record *names = &record->jit_names;
+    if (names->frame - 1 >= profile->frames->len - 1)
+        return false;
+    uint32_t first = profile->locations->len;
+    for (size_t at = 0; at + WL_JIT_NAMES_STRIDE <= names->chain.count; at += WL_JIT_NAMES_STRIDE) {
+        const wl_loaded_function *method = method_at(profile, names->chain.items[at]);
+        if (!method)
+            return false;
+        wl_location location = {.frame = (uint32_t)names->frame, .file = method->file};
+        place_in(method, names->chain.items[at + 1], &location);
+        g_array_append_val(profile->locations, location);
     }
+    set_chain(profile, names->frame, first)->jit_kind = (uint8_t)MIN(names->kind, WL_JIT_STUB);
     return true;
 }
 
@@ -124,17 +177,21 @@ bool wl_load_source(wl_profile *profile, const wl_record *record)
 bool wl_load_code(wl_profile *profile, const wl_record *record)
 {
     const wl_code_record *stored = &record->code;
+    if (stored->module >= profile->modules->len)
+        return false;
+    bool is_generated = wl_module_at(profile, (uint32_t)stored->module)->kind == WL_MODULE_JIT;
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(wl_code_line));
     for (size_t at = 0; at + WL_CODE_LINES_STRIDE <= stored->lines.count;
          at += WL_CODE_LINES_STRIDE) {
         const uint32_t *entry = stored->lines.items + at;
         wl_code_line line = {.distance = entry[0], .line = line_or_none(entry[2])};
-        if (!wl_loader_text(profile->loader->files, entry[1], &line.file))
+        const wl_loaded_function *method = method_at(profile, entry[1]);
+        if (is_generated)
+            line.file = method ? method->file : WL_NO_VALUE;
+        else if (!wl_loader_text(profile->loader->files, entry[1], &line.file))
             return false;
         g_array_append_val(lines, line);
     }
-    if (stored->module >= profile->modules->len)
-        return false;
     wl_code code = {(uint32_t)stored->module,
                     (uint16_t)stored->elf_machine,
                     stored->offset,

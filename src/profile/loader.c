@@ -8,6 +8,7 @@ wl_profile_loader *wl_profile_loader_new(void)
     loader->labels = g_array_append_val(g_array_new(FALSE, FALSE, sizeof no_text), no_text);
     loader->files = g_array_copy(loader->labels);
     loader->functions = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(wl_loaded_function)), 1);
+    loader->methods = g_array_copy(loader->functions);
     loader->clocks = g_array_new(FALSE, FALSE, sizeof(wl_clock_record));
     loader->start_ns = loader->end_ns = WL_UNKNOWN;
     for (int kind = 0; kind < WL_EVENT_KINDS; kind++)
@@ -24,6 +25,7 @@ void wl_profile_loader_free(wl_profile_loader *loader)
     for (int kind = 0; kind < WL_EVENT_KINDS; kind++)
         wl_index_free(loader->digests[kind]);
     g_array_unref(loader->clocks);
+    g_array_unref(loader->methods);
     g_array_unref(loader->functions);
     g_array_unref(loader->files);
     g_array_unref(loader->labels);
@@ -104,24 +106,37 @@ static bool load_thread(wl_profile *profile, const wl_record *record)
 }
 
 static bool (*const loaders[WL_RECORD_TYPE_END])(wl_profile *profile, const wl_record *record) = {
-    [WL_RECORD_PROPERTY] = load_property, [WL_RECORD_STAT] = load_stat,
-    [WL_RECORD_NOTE] = load_note,         [WL_RECORD_CLOCK] = load_clock,
-    [WL_RECORD_START] = load_instant,     [WL_RECORD_END] = load_instant,
-    [WL_RECORD_LABEL] = load_text,        [WL_RECORD_PROCESS] = load_process,
-    [WL_RECORD_THREAD] = load_thread,     [WL_RECORD_MODULE] = wl_load_module,
-    [WL_RECORD_FRAME] = wl_load_frame,    [WL_RECORD_STACK] = wl_load_stack,
-    [WL_RECORD_SAMPLE] = wl_load_sample,  [WL_RECORD_CPU_TIME] = wl_load_cpu_time,
-    [WL_RECORD_FILE] = load_text,         [WL_RECORD_FUNCTION] = wl_load_function,
-    [WL_RECORD_NAMES] = wl_load_names,    [WL_RECORD_SOURCE] = wl_load_source,
-    [WL_RECORD_CODE] = wl_load_code,      [WL_RECORD_SYMBOL] = wl_load_symbol,
-    [WL_RECORD_TRACK] = wl_load_track,    [WL_RECORD_SPAN] = wl_load_span,
+    [WL_RECORD_PROPERTY] = load_property,
+    [WL_RECORD_STAT] = load_stat,
+    [WL_RECORD_NOTE] = load_note,
+    [WL_RECORD_CLOCK] = load_clock,
+    [WL_RECORD_START] = load_instant,
+    [WL_RECORD_END] = load_instant,
+    [WL_RECORD_LABEL] = load_text,
+    [WL_RECORD_PROCESS] = load_process,
+    [WL_RECORD_THREAD] = load_thread,
+    [WL_RECORD_MODULE] = wl_load_module,
+    [WL_RECORD_FRAME] = wl_load_frame,
+    [WL_RECORD_STACK] = wl_load_stack,
+    [WL_RECORD_SAMPLE] = wl_load_sample,
+    [WL_RECORD_CPU_TIME] = wl_load_cpu_time,
+    [WL_RECORD_FILE] = load_text,
+    [WL_RECORD_FUNCTION] = wl_load_function,
+    [WL_RECORD_NAMES] = wl_load_names,
+    [WL_RECORD_SOURCE] = wl_load_source,
+    [WL_RECORD_CODE] = wl_load_code,
+    [WL_RECORD_SYMBOL] = wl_load_symbol,
+    [WL_RECORD_TRACK] = wl_load_track,
+    [WL_RECORD_SPAN] = wl_load_span,
     [WL_RECORD_WAKEUP] = wl_load_wakeup,
+    [WL_RECORD_METHOD] = wl_load_method,
+    [WL_RECORD_JIT_NAMES] = wl_load_jit_names,
 };
 
 static bool put(void *context, const wl_record *record)
 {
     wl_profile *profile = context;
-    bool fits = loaders[record->type](profile, record);
+    bool fits = !loaders[record->type] || loaders[record->type](profile, record);
     profile->loader->has_refused |= !fits;
     profile->records_before_misfit += !profile->loader->has_refused;
     return fits;

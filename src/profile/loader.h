@@ -6,14 +6,14 @@
 #include "profile/profile.h"
 
 typedef struct {
-    uint32_t name, file, line;
+    uint32_t name, file, line, class_name;
     bool is_placeholder;
 } wl_loaded_function;
 
 struct wl_profile_loader {
-    GArray *labels, *files; /* text ids by number */
-    GArray *functions;      /* wl_loaded_function by number */
-    GArray *clocks;         /* wl_clock_record */
+    GArray *labels, *files;      /* text ids by number */
+    GArray *functions, *methods; /* wl_loaded_function by number */
+    GArray *clocks;              /* wl_clock_record */
     uint64_t start_ns, end_ns;
     /* Unless it is a digest, these stay empty. An event's position is its number in its kind's
      * index.
@@ -46,6 +46,8 @@ bool wl_load_frame(wl_profile *profile, const wl_record *record);
 bool wl_load_stack(wl_profile *profile, const wl_record *record);
 bool wl_load_function(wl_profile *profile, const wl_record *record);
 bool wl_load_names(wl_profile *profile, const wl_record *record);
+bool wl_load_method(wl_profile *profile, const wl_record *record);
+bool wl_load_jit_names(wl_profile *profile, const wl_record *record);
 bool wl_load_source(wl_profile *profile, const wl_record *record);
 bool wl_load_code(wl_profile *profile, const wl_record *record);
 bool wl_load_symbol(wl_profile *profile, const wl_record *record);

@@ -9,9 +9,11 @@ typedef enum {
     OWN,
 } ownership;
 
-static const char *const runtimes[] = {"libc.so", "libc-",     "libpthread", "librt",  "libm.so",
-                                       "ld-",     "libstdc++", "libc++",     "libgcc", "libstd-",
-                                       "libgomp", "libomp",    NULL};
+static const char *const runtimes[] = {
+    "libc.so",   "libc-",      "libpthread", "librt",     "libm.so",   "ld-",
+    "libstdc++", "libc++",     "libgcc",     "libstd-",   "libgomp",   "libomp",
+    "libjvm.so", "libjava.so", "libnio.so",  "libnet.so", "libjli.so", NULL};
+static const char *const runtime_files[] = {"java/", "javax/", "jdk/", "sun/", "node:", NULL};
 static const char *const system_folders[] = {"/usr/lib/x86_64-",
                                              "/usr/lib/aarch64-",
                                              "/usr/lib64/",
@@ -35,9 +37,19 @@ static bool starts_with_any(const char *text, const char *const *prefixes)
     return *prefixes != NULL;
 }
 
+static ownership ownership_of_method(const wl_profile *profile, const wl_location *location)
+{
+    const char *file = wl_profile_text(profile, location->file);
+    if (!file || starts_with_any(file, runtime_files))
+        return location->class_name == WL_NO_VALUE || file ? RUNTIME : OWN_WITHOUT_LINE;
+    return OWN;
+}
+
 static ownership ownership_of(const wl_profile *profile, const wl_location *location)
 {
     const wl_profile_module *module = wl_module_of(profile, location);
+    if (module->kind == WL_MODULE_JIT)
+        return ownership_of_method(profile, location);
     if (module->kind != WL_MODULE_FILE && module->kind != WL_MODULE_ANONYMOUS)
         return NOT_USER_SPACE;
     const char *file = wl_profile_text(profile, location->file);

@@ -3,6 +3,12 @@
 
 #include "profile/loader.h"
 
+static const char *const kind_names[WL_KINDS] = {
+    [WL_KIND_COMPILED] = "compiled", [WL_KIND_INTERPRETED] = "interpreted",
+    [WL_KIND_STUB] = "stub",         [WL_KIND_INLINED] = "inlined",
+    [WL_KIND_NATIVE] = "native",     [WL_KIND_KERNEL] = "kernel",
+};
+
 static void clear_excerpt(void *excerpt)
 {
     g_strfreev(((wl_excerpt *)excerpt)->lines);
@@ -40,7 +46,7 @@ wl_profile *wl_profile_new(wl_profile_detail detail)
     profile->modules =
         STARTING_WITH(wl_profile_module, WL_MODULE_UNSAMPLED, WL_NO_VALUE, WL_NO_VALUE);
     profile->locations = STARTING_WITH(wl_location, 0, WL_NO_VALUE, WL_NO_VALUE, WL_NO_VALUE,
-                                       WL_NO_VALUE, false, WL_NO_VALUE);
+                                       WL_NO_VALUE, false, WL_NO_VALUE, WL_NO_VALUE);
     profile->frames = STARTING_WITH(wl_frame, .location_count = 1);
     profile->stacks = STARTING_WITH(wl_stack_node, 0);
     profile->tracks =
@@ -54,6 +60,8 @@ wl_profile *wl_profile_new(wl_profile_detail detail)
     profile->started_wall_ns = WL_UNKNOWN;
     profile->is_digest = detail == WL_PROFILE_DIGEST;
     profile->loader = wl_profile_loader_new();
+    for (int kind = 0; kind < WL_KINDS; kind++)
+        profile->kind_names[kind] = wl_profile_intern(profile, kind_names[kind]);
     return profile;
 }
 

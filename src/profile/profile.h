@@ -35,6 +35,7 @@ typedef struct {
     uint32_t declared_line; /* of the function, if it is declared in `file` */
     bool has_real_name;
     uint32_t declared_file;
+    uint32_t class_name; /* a text; only methods have one */
 } wl_location;
 
 typedef struct {
@@ -42,6 +43,7 @@ typedef struct {
     uint32_t module;
     uint32_t first_location, location_count; /* innermost first; never none */
     bool has_names_record;
+    uint8_t jit_kind; /* wl_jit_kind, in a WL_MODULE_JIT */
 } wl_frame;
 
 typedef struct {
@@ -112,6 +114,17 @@ typedef struct {
     uint32_t code, text;
 } wl_profile_note;
 
+/* The values of the key "kind". */
+typedef enum {
+    WL_KIND_COMPILED = WL_JIT_COMPILED,
+    WL_KIND_INTERPRETED = WL_JIT_INTERPRETED,
+    WL_KIND_STUB = WL_JIT_STUB,
+    WL_KIND_INLINED,
+    WL_KIND_NATIVE,
+    WL_KIND_KERNEL,
+    WL_KINDS,
+} wl_location_kind;
+
 typedef struct wl_profile_loader wl_profile_loader;
 
 typedef struct {
@@ -123,6 +136,7 @@ typedef struct {
     bool is_truncated;
     bool is_digest;                 /* see WL_PROFILE_DIGEST */
     uint64_t records_before_misfit; /* how many it took before it refused one */
+    uint32_t kind_names[WL_KINDS];  /* texts */
     /* Private. */
     GStringChunk *text;
     GPtrArray *texts;
@@ -188,7 +202,10 @@ WL_PROFILE_ARRAY(wl_location_at, wl_location, locations)
 
 static inline bool wl_profile_is_about_power(const wl_profile *profile)
 {
-    return profile->tracks->len > 1;
+    for (guint i = 1; i < profile->tracks->len; i++)
+        if (wl_track_at(profile, i)->kind != WL_TRACK_GC_PAUSES)
+            return true;
+    return false;
 }
 
 static inline const wl_profile_module *wl_module_of(const wl_profile *profile,

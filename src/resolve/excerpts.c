@@ -65,18 +65,24 @@ void wl_excerpts_learn(wl_excerpts *excerpts, const wl_source_record *source)
     wl_index_add(excerpts->written, source->file << 32, STORED_EARLIER);
 }
 
+void wl_excerpts_want_line(wl_excerpts *excerpts, const wl_image *image, uint32_t file,
+                           uint32_t declared_line, uint32_t line)
+{
+    request next = {image, file, declared_line <= line ? declared_line : 0, line};
+    if (line && wl_catalog_path(excerpts->catalog, file) &&
+        wl_index_is_new(excerpts->requested, (uint64_t)file << 32 | line, next.declared_line))
+        g_array_append_val(excerpts->requests, next);
+}
+
 void wl_excerpts_want(wl_excerpts *excerpts, const wl_image *image, wl_list chain)
 {
     for (size_t at = 0; at + WL_NAMES_STRIDE <= chain.count; at += WL_NAMES_STRIDE) {
         const wl_function_record *function =
             wl_catalog_function_at(excerpts->catalog, chain.items[at]);
-        request next = {image, .file = chain.items[at + 1], .line = chain.items[at + 2]};
-        if (function && function->file == next.file && function->line <= next.line)
-            next.declared_line = (uint32_t)function->line;
-        if (next.line && wl_catalog_path(excerpts->catalog, next.file) &&
-            wl_index_is_new(excerpts->requested, (uint64_t)next.file << 32 | next.line,
-                            next.declared_line))
-            g_array_append_val(excerpts->requests, next);
+        uint32_t file = chain.items[at + 1];
+        wl_excerpts_want_line(excerpts, image, file,
+                              function && function->file == file ? (uint32_t)function->line : 0,
+                              chain.items[at + 2]);
     }
 }
 

@@ -17,4 +17,8 @@ void wl_excerpts_learn(wl_excerpts *excerpts, const wl_source_record *source);
 /* Asks for the source around each level of an inline chain in `image`, which must stay. */
 void wl_excerpts_want(wl_excerpts *excerpts, const wl_image *image, wl_list chain);
 
+/* The same for one line of a function that starts at `declared_line`, which may be 0. */
+void wl_excerpts_want_line(wl_excerpts *excerpts, const wl_image *image, uint32_t file,
+                           uint32_t declared_line, uint32_t line);
+
 void wl_excerpts_write(wl_excerpts *excerpts);

@@ -16,6 +16,7 @@ wl_image *wl_image_new(uint32_t number, const wl_module_record *module)
     image->build_id = g_strdup(module->build_id);
     image->size_bytes = module->size_bytes;
     image->modified_ns = module->modified_ns;
+    image->search_paths = g_ptr_array_new_with_free_func(g_free);
     image->offered_fd = -1;
     return image;
 }
@@ -24,6 +25,7 @@ void wl_image_free(wl_image *image)
 {
     g_clear_pointer(&image->binary, wl_binary_free);
     wl_fd_clear(&image->offered_fd);
+    g_ptr_array_unref(image->search_paths);
     g_free(image->build_id);
     g_free(image->path);
     g_free(image);

@@ -11,6 +11,7 @@ typedef struct {
     char *build_id;
     uint64_t size_bytes;
     uint64_t modified_ns;
+    GPtrArray *search_paths; /* of a JIT; see wl_search_path_record */
     wl_fd offered_fd;
     bool
         has_symbol_names; /* the capture has all but its lines, so it is no loss if it is missing */

@@ -5,6 +5,7 @@ resolve = declare_dependency(
     'code.c',
     'excerpts.c',
     'image.c',
+    'methods.c',
     'resolver.c',
     'source_file.c',
     dependencies: [capture, symbols],

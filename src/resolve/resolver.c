@@ -8,6 +8,7 @@
 #include "capture/note.h"
 #include "resolve/code.h"
 #include "resolve/excerpts.h"
+#include "resolve/methods.h"
 #include "symbols/kallsyms.h"
 
 enum {
@@ -29,6 +30,7 @@ struct wl_resolver {
     guint frames_tried;
     wl_catalog *catalog;
     wl_excerpts *excerpts;
+    wl_methods *methods;
     wl_index *stored_code; /* (offset, module) */
     wl_kallsyms *kernel_symbols;
     bool has_sought_kernel_symbols;
@@ -46,6 +48,7 @@ wl_resolver *wl_resolver_new(const wl_resolve_options *options, wl_sink out)
     resolver->frames = g_array_new(FALSE, FALSE, sizeof(frame));
     resolver->catalog = wl_catalog_new(out);
     resolver->excerpts = wl_excerpts_new(options, resolver->catalog, out);
+    resolver->methods = wl_methods_new();
     resolver->stored_code = wl_index_new();
     resolver->locations = g_array_new(FALSE, FALSE, sizeof(wl_source_location));
     resolver->chain = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -58,6 +61,7 @@ void wl_resolver_free(wl_resolver *resolver)
     g_array_unref(resolver->locations);
     g_clear_pointer(&resolver->kernel_symbols, wl_kallsyms_free);
     wl_index_free(resolver->stored_code);
+    wl_methods_free(resolver->methods);
     wl_excerpts_free(resolver->excerpts);
     wl_catalog_free(resolver->catalog);
     g_array_unref(resolver->frames);
@@ -92,6 +96,25 @@ static bool learn_names(wl_resolver *resolver, const wl_names_record *names)
     return true;
 }
 
+static bool learn_jit_names(wl_resolver *resolver, const wl_jit_names_record *names)
+{
+    if (names->frame - 1 >= resolver->frames->len)
+        return false;
+    frame *place = frame_at(resolver, names->frame);
+    place->is_named = place->has_names = true;
+    wl_methods_learn_chain(resolver->methods, image_of(resolver, place), names->chain);
+    return true;
+}
+
+static void learn_search_path(wl_resolver *resolver, const wl_search_path_record *entry)
+{
+    wl_image *image = entry->module - 1 < resolver->images->len
+                          ? resolver->images->pdata[entry->module - 1]
+                          : NULL;
+    if (image)
+        g_ptr_array_add(image->search_paths, g_strdup(entry->path));
+}
+
 static bool learn(void *context, const wl_record *record)
 {
     wl_resolver *resolver = context;
@@ -116,6 +139,14 @@ static bool learn(void *context, const wl_record *record)
         return true;
     case WL_RECORD_NAMES:
         return learn_names(resolver, &record->names);
+    case WL_RECORD_METHOD:
+        wl_methods_learn(resolver->methods, &record->method);
+        return true;
+    case WL_RECORD_JIT_NAMES:
+        return learn_jit_names(resolver, &record->jit_names);
+    case WL_RECORD_SEARCH_PATH:
+        learn_search_path(resolver, &record->search_path);
+        return true;
     case WL_RECORD_SOURCE:
         wl_excerpts_learn(resolver->excerpts, &record->source);
         return true;
@@ -230,6 +261,7 @@ void wl_resolver_add_names(wl_resolver *resolver)
 
 void wl_resolver_add_source(wl_resolver *resolver)
 {
+    wl_methods_want_source(resolver->methods, resolver->catalog, resolver->excerpts);
     wl_excerpts_write(resolver->excerpts);
 }
 

@@ -29,6 +29,7 @@ typedef enum {
 
 typedef struct {
     uint64_t perf_register_mask; /* for sample_regs_user */
+    uint16_t elf_machine;
     uint8_t register_count;
     uint8_t stack_pointer;
     uint8_t frame_pointer;

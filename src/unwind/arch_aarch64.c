@@ -1,5 +1,6 @@
 /* arch_aarch64.c: arm64 for the unwinder. DWARF numbers x0 to x30 as 0 to 30, and sp as 31. */
 #include <asm/perf_regs.h>
+#include <elf.h>
 #include <signal.h>
 #include <sys/syscall.h>
 
@@ -22,6 +23,7 @@ enum {
 
 const wl_arch wl_host_arch = {
     .perf_register_mask = (1ULL << (PERF_REG_ARM64_PC + 1)) - 1,
+    .elf_machine = EM_AARCH64,
     .register_count = REGISTER_COUNT,
     .stack_pointer = SP,
     .frame_pointer = X29,

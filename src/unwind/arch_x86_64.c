@@ -1,5 +1,6 @@
 /* arch_x86_64.c: x86-64 for the unwinder. Register numbers are those of the System V psABI. */
 #include <asm/perf_regs.h>
+#include <elf.h>
 
 #include "unwind/arch.h"
 
@@ -23,6 +24,7 @@ enum {
 
 const wl_arch wl_host_arch = {
     .perf_register_mask = ((1ULL << (PERF_REG_X86_IP + 1)) - 1) | (0xffULL << PERF_REG_X86_R8),
+    .elf_machine = EM_X86_64,
     .register_count = REGISTER_COUNT,
     .stack_pointer = RSP,
     .frame_pointer = RBP,

@@ -10,6 +10,7 @@ typedef enum {
     WL_RULE_GENERAL,   /* anything else, such as a PLT stub */
     WL_RULE_SIGNAL,    /* general, and the caller was interrupted rather than making a call */
     WL_RULE_SIGRETURN, /* the same, but the registers are read from the kernel's signal frame */
+    WL_RULE_RUNTIME,   /* a language's runtime lays the frame out; see wl_code_provider.step */
 } wl_rule_kind;
 
 /* How to get from a frame to its caller's. It lives as long as its wl_cfi. */
@@ -25,7 +26,7 @@ typedef struct {
     };
 } wl_rule;
 
-/* Turns a frame's registers into its caller's. The rule must not be NONE or ENTRY. */
+/* Turns a frame's registers into its caller's. The rule must not be NONE, ENTRY or RUNTIME. */
 wl_walk_status wl_rule_apply(const wl_rule *rule, wl_registers *registers,
                              const wl_stack_copy *stack);
 

@@ -57,16 +57,18 @@ static bool guess_by_frame_pointer(const wl_code_provider *provider, wl_register
     return true;
 }
 
-static wl_walk_status step(const wl_code_provider *provider, const wl_rule *rule,
-                           bool was_interrupted, wl_registers *registers,
-                           const wl_stack_copy *stack)
+static wl_walk_status leave_frame(const wl_rule *rule, const wl_step *step)
 {
-    if (rule->kind == WL_RULE_ENTRY || (was_interrupted && wl_arch_is_new_thread(registers)))
+    const wl_code_provider *provider = step->provider;
+    wl_registers *registers = step->registers;
+    if (rule->kind == WL_RULE_RUNTIME)
+        return provider->step(provider->context, step);
+    if (rule->kind == WL_RULE_ENTRY || (step->was_interrupted && wl_arch_is_new_thread(registers)))
         return WL_WALK_COMPLETE;
     if (rule->kind != WL_RULE_NONE)
-        return wl_rule_apply(rule, registers, stack);
-    if ((was_interrupted && guess_frameless(provider, registers, stack)) ||
-        guess_by_frame_pointer(provider, registers, stack))
+        return wl_rule_apply(rule, registers, step->stack);
+    if ((step->was_interrupted && guess_frameless(provider, registers, step->stack)) ||
+        guess_by_frame_pointer(provider, registers, step->stack))
         return WL_WALK_CONTINUES;
     return WL_WALK_NO_RULES;
 }
@@ -92,14 +94,16 @@ wl_walk_status wl_unwind(const wl_code_provider *provider, wl_registers *registe
             site = provider->site_at(provider->context, registers->pc);
         if (!site)
             return WL_WALK_BAD_FRAME;
-        walk->frames[walk->count++] = site->frame;
-
         const wl_rule rule = site->rule;
+        if (rule.kind != WL_RULE_RUNTIME)
+            walk->frames[walk->count++] = site->frame;
+
         /* arm64 puts a frame record anywhere in its frame, so a guess leaves the size open. */
         if (was_guessed && !wl_host_arch.call_pushes)
             wl_rule_recover_stack_pointer(&rule, registers);
         uint64_t callee_stack = registers->values[wl_host_arch.stack_pointer];
-        wl_walk_status status = step(provider, &rule, was_interrupted, registers, stack);
+        wl_walk_status status =
+            leave_frame(&rule, &(wl_step){provider, registers, stack, was_interrupted, walk});
         if (status != WL_WALK_CONTINUES)
             return status;
         registers->pc = wl_arch_strip_signature(registers->pc);

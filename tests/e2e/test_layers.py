@@ -6,7 +6,7 @@ import pytest
 
 from tests.e2e.support import ROOT
 
-RECORDING = {"capture", "platform", "unwind", "symbols", "resolve", "trace", "collect"}
+RECORDING = {"capture", "platform", "unwind", "hotspot", "symbols", "resolve", "trace", "collect"}
 READING = {"capture", "profile", "analysis"}
 EVERYTHING = RECORDING | READING | {"import", "render", "store", "export"}
 
@@ -16,6 +16,7 @@ MAY_USE = {
     "capture": set(),
     "platform": set(),
     "unwind": {"platform"},
+    "hotspot": {"platform", "unwind"},
     "symbols": {"platform"},
     "resolve": {"capture", "symbols", "platform"},
     "trace": {"capture"},

@@ -65,6 +65,8 @@ const wl_row_type wl_row_types[WL_ROW_TYPES] = {
     [WL_ROWS_THREAD] = {"thread", "Threads", WL_ROW_ACTIVITY, cpu_time, .series = "running"},
     [WL_ROWS_MORE_THREADS] = {"more-threads", "Threads", WL_ROW_LEVEL, cpu_time, "running",
                               .unit = "CPUs"},
+    [WL_ROWS_GC_PAUSES] = {"gc", "Garbage collection", WL_ROW_ACTIVITY, state_time, "paused",
+                           .track = WL_TRACK_GC_PAUSES},
     [WL_ROWS_WAKEUPS] = {"wakeups", "Wake-ups", WL_ROW_RATE, wakeups, .unit = "/s"},
     [WL_ROWS_FIRINGS] = {"firings", "Possible wake-ups", WL_ROW_RATE, firings, .unit = "/s"},
     [WL_ROWS_IDLE] = {"idle", "CPU sleep states", WL_ROW_STATES, state_time,

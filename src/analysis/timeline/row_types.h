@@ -26,6 +26,7 @@ typedef struct {
 typedef enum {
     WL_ROWS_THREAD,
     WL_ROWS_MORE_THREADS,
+    WL_ROWS_GC_PAUSES,
     WL_ROWS_WAKEUPS,
     WL_ROWS_FIRINGS,
     WL_ROWS_IDLE,

@@ -110,4 +110,4 @@ static bool is_wanted(const wl_settings *settings)
 }
 
 const wl_source wl_source_cpu_counters = {"cpu_counters", is_wanted, open_counters, tick,
-                                          close_counters};
+                                          .close = close_counters};

@@ -79,4 +79,5 @@ static bool is_wanted(const wl_settings *settings)
     return settings->platform_data;
 }
 
-const wl_source wl_source_platform = {"platform", is_wanted, open_platform, tick, close_platform};
+const wl_source wl_source_platform = {"platform", is_wanted, open_platform, tick,
+                                      .close = close_platform};

@@ -8,6 +8,7 @@
 static const uint32_t whole_stack[] = {1, 2}, cut_stack[] = {3, 2};
 static const uint32_t in_main[] = {1, 1, 2}, inlined_in_main[] = {2, 1, 1, 1, 1, 3};
 static const uint32_t code_lines[] = {0, 1, 2, 5, 1, 1};
+static const uint32_t generated_stack[] = {1, 4}, in_method[] = {1, 12, 1, 11};
 static const uint8_t code[] = {0xe8, 0xfb, 0x00, 0x00, 0x00, 0x90, 0xc3}; /* call, nop, ret */
 
 const wl_record example_records[] = {
@@ -50,6 +51,13 @@ const wl_record example_records[] = {
                               {code, sizeof code},
                               {code_lines, G_N_ELEMENTS(code_lines)}}},
     {WL_RECORD_SYMBOL, .symbol = {1, 0x1200, "callee"}},
+    {WL_RECORD_MODULE, .module = {WL_MODULE_JIT, "java.jit", "", 0, 7}},
+    {WL_RECORD_SEARCH_PATH, .search_path = {3, "/app/classes"}},
+    {WL_RECORD_FRAME, .frame = {3, 0x40}},
+    {WL_RECORD_METHOD, .method = {"pkg.App.run", "pkg.App", "pkg/App.java", 10}},
+    {WL_RECORD_JIT_NAMES, .jit_names = {4, WL_JIT_COMPILED, {in_method, G_N_ELEMENTS(in_method)}}},
+    {WL_RECORD_STACK, .stack = {0, {generated_stack, G_N_ELEMENTS(generated_stack)}}},
+    {WL_RECORD_SAMPLE, .sample = {6000, 1, 0, 6, 1000, 1, 1000}},
     {WL_RECORD_END, .instant = {9000}},
 };
 const size_t example_record_count = G_N_ELEMENTS(example_records);

@@ -1,0 +1,253 @@
+/* java.c: follows one JVM through a recording: finds it, connects, and polls its parts. */
+#include <errno.h>
+
+#include "capture/note.h"
+#include "collect/jit/class_path.h"
+#include "collect/jit/gc_track.h"
+#include "collect/jit/java_frames.h"
+#include "collect/jit/java_threads.h"
+#include "collect/jit/runtime.h"
+#include "platform/clock.h"
+
+/* A JVM starts its compilers some tens of milliseconds after its library is loaded. */
+#define STARTING_NAP_NS (3 * WL_NS_PER_MS)
+#define LONGEST_START_NS (2 * WL_NS_PER_S)
+/* Code that a JVM first runs within this time of its exit may be gone before we read its name. */
+#define RUNNING_NAP_NS (20 * WL_NS_PER_MS)
+
+enum {
+    TOLERATED_EARLY_SHARE = 20 /* one sample in this many */
+};
+
+typedef struct {
+    wl_jit *jit;
+    wl_recording *recording;
+    wl_process *process;
+    wl_module *library;
+    uint64_t bias;
+    uint64_t noticed_ns;
+    bool is_new;   /* it was started during the recording */
+    bool is_tried; /* `jvm` is NULL for good if it is now */
+    wl_jvm *jvm;
+    /* These exist once it is ready. */
+    wl_java_frames *frames;
+    wl_java_threads *threads;
+    wl_jvm_counters *counters;
+    wl_class_path *class_path;
+    wl_gc_track *gc_track;
+    bool has_started; /* and made its counters */
+    uint64_t unloaded_counter, unloaded_classes;
+    uint64_t updated_ns;
+    bool was_sampled; /* since then */
+    /* Code compiled before DebugNonSafepoints was on has lines only at calls and loop ends. */
+    uint64_t changed_flag;
+    uint32_t last_early_compile;
+    uint64_t compiled_samples, early_samples;
+    bool is_innermost; /* the walk in progress has met no compiled method yet */
+} java;
+
+static void note_native_only(const java *self, const char *code, const char *why)
+{
+    wl_put_note(self->recording->sink, WL_NOTE_WARNING, code,
+                "The Java methods of %s (pid %u) have no names, because %s.", self->process->name,
+                self->process->pid, why);
+}
+
+/* The executable segment lies as far from its place in the file as the whole library does. */
+static uint64_t load_bias(const wl_elf_file *file, const wl_mapping_info *mapping)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(wl_elf_file_handle(file), i, &segment); i++)
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X))
+            return mapping->start - mapping->offset - (segment.p_vaddr - segment.p_offset);
+    return 0;
+}
+
+static void *notice(wl_jit *jit, wl_process *process, const wl_mapping_info *mapping,
+                    wl_module *module)
+{
+    if (!wl_module_file(module) || !g_str_has_suffix(wl_module_path(module), "/libjvm.so"))
+        return NULL;
+    java *self = g_new0(java, 1);
+    self->jit = jit;
+    self->recording = wl_jit_recording(jit);
+    self->process = process;
+    self->library = module;
+    self->bias = load_bias(wl_module_file(module), mapping);
+    self->noticed_ns = wl_now_ns();
+    self->is_new = mapping->is_new;
+    return self;
+}
+
+static bool is_chosen(const java *self)
+{
+    return self->process->is_target && self->recording->target->kind != WL_TARGET_SYSTEM;
+}
+
+static void open_jvm(java *self)
+{
+    self->is_tried = true;
+    int memory = wl_memory_open(self->process->pid);
+    if (memory >= 0)
+        self->jvm = wl_jvm_new(memory, (wl_jvm_library){wl_module_file(self->library), self->bias});
+    else if (errno == EACCES || errno == EPERM)
+        note_native_only(self, "jvm-denied",
+                         "its memory may not be read; run wattline as root, or let wattline start "
+                         "the JVM");
+}
+
+/* Each compilation reads the flag once, and JVMTI agents switch the same thing while a JVM runs. */
+static void ask_for_exact_lines(java *self, uint64_t flag)
+{
+    if (wl_jvm_flag_is_on(self->jvm, flag))
+        return;
+    if (is_chosen(self) && self->recording->settings->jit_flags &&
+        wl_jvm_set_flag(self->jvm, flag, true))
+        self->changed_flag = flag;
+    uint64_t compiles = wl_jvm_counter(self->counters, "sun.ci.totalCompiles");
+    self->last_early_compile = UINT32_MAX;
+    if (self->changed_flag && (compiles || self->is_new))
+        self->last_early_compile = (uint32_t)wl_jvm_word(self->jvm, compiles);
+}
+
+static void set_up(java *self)
+{
+    wl_module *module = wl_modules_add_jit(self->recording->modules, "java.jit");
+    wl_jvm_flags flags = wl_jvm_find_flags(self->jvm);
+    self->counters = wl_jvm_counters_new(self->jvm);
+    wl_jvm_counters_update(self->counters);
+    ask_for_exact_lines(self, flags.debug_non_safepoints);
+    self->frames = wl_java_frames_new(self->jit, module, self->jvm);
+    self->threads = wl_java_threads_new(self->recording->tasks, self->jvm, flags);
+    self->class_path = wl_class_path_new(self->jit, module, self->process->pid,
+                                         wl_module_path(self->library), self->counters);
+    wl_jvm_new_round(self->jvm, wl_now_ns(), false);
+    if (!self->is_new && self->last_early_compile && is_chosen(self))
+        self->early_samples = self->compiled_samples = UINT32_MAX; /* always worth a warning */
+}
+
+static bool is_ready(java *self)
+{
+    if (!self->is_tried)
+        open_jvm(self);
+    if (self->frames || !self->jvm)
+        return self->frames != NULL;
+    g_autoptr(GError) error = NULL;
+    wl_jvm_status status = wl_jvm_connect(self->jvm, &error);
+    if (status == WL_JVM_READY)
+        set_up(self);
+    if (status == WL_JVM_UNKNOWN) {
+        note_native_only(self, "jvm-unknown", error->message);
+        g_clear_pointer(&self->jvm, wl_jvm_free);
+    }
+    return status == WL_JVM_READY;
+}
+
+static const wl_code_site *site_at(void *state, uint64_t address, uint64_t time_ns G_GNUC_UNUSED)
+{
+    static const wl_code_site generated = {.rule.kind = WL_RULE_RUNTIME};
+    java *self = state;
+    return is_ready(self) && wl_jvm_holds_code(self->jvm, address) ? &generated : NULL;
+}
+
+static wl_walk_status step(void *state, const wl_step *next)
+{
+    java *self = state;
+    wl_java_code *code = NULL;
+    wl_walk_status status = wl_java_frames_step(self->frames, next, &code);
+    bool is_compiled = code && code->kind == WL_JAVA_COMPILED;
+    if (code && self->is_innermost && (is_compiled || next->was_interrupted)) {
+        self->compiled_samples += is_compiled;
+        self->early_samples += is_compiled && code->blob.compile_id <= self->last_early_compile;
+        wl_java_frames_count(self->frames, code);
+    }
+    self->is_innermost &= code && code->kind == WL_JAVA_STUB;
+    return status;
+}
+
+static void see_thread(void *state, wl_thread *thread, uint64_t time_ns)
+{
+    java *self = state;
+    self->is_innermost = self->was_sampled = true;
+    if (self->threads)
+        wl_java_threads_see(self->threads, thread, time_ns);
+}
+
+static void wait_for_start(java *self, uint64_t now_ns)
+{
+    wl_jvm_counters_update(self->counters);
+    uint64_t done = wl_jvm_counter(self->counters, "sun.rt.createVmEndTime");
+    bool has_no_counters = !done && (!self->is_new || now_ns > self->noticed_ns + LONGEST_START_NS);
+    if (!wl_jvm_word(self->jvm, done) && !has_no_counters)
+        return;
+    self->has_started = true;
+    self->unloaded_counter = wl_jvm_counter(self->counters, "java.cls.unloadedClasses");
+    self->updated_ns = 0;
+    if (self->process->is_target)
+        self->gc_track = wl_gc_track_new(self->recording, self->process, self->jvm, self->counters,
+                                         self->is_new);
+}
+
+static void poll_jvm(java *self, uint64_t now_ns)
+{
+    if (!self->has_started)
+        wait_for_start(self, now_ns);
+    bool is_update_due = self->was_sampled && now_ns > self->updated_ns + WL_NS_PER_S;
+    if (is_update_due) {
+        wl_class_path_update(self->class_path);
+        self->updated_ns = now_ns;
+        self->was_sampled = false;
+    }
+    uint64_t unloaded = self->unloaded_counter ? wl_jvm_word(self->jvm, self->unloaded_counter) : 0;
+    wl_jvm_new_round(self->jvm, wl_now_ns(),
+                     self->unloaded_counter ? unloaded > self->unloaded_classes : is_update_due);
+    self->unloaded_classes = unloaded;
+    wl_java_threads_rename(self->threads, now_ns);
+    if (self->gc_track)
+        wl_gc_track_poll(self->gc_track, now_ns);
+}
+
+static uint64_t after_drain(void *state, uint64_t now_ns)
+{
+    java *self = state;
+    if ((self->process->is_target || self->was_sampled) && is_ready(self))
+        poll_jvm(self, now_ns);
+    if (!self->jvm || !is_chosen(self))
+        return WL_NO_HURRY;
+    if (!self->frames && now_ns < self->noticed_ns + LONGEST_START_NS)
+        return STARTING_NAP_NS;
+    return wl_settings_watch_power(self->recording->settings) ? WL_NO_HURRY : RUNNING_NAP_NS;
+}
+
+static void note_early_code(const java *self)
+{
+    if (self->early_samples * TOLERATED_EARLY_SHARE <= self->compiled_samples)
+        return;
+    wl_put_note(self->recording->sink, WL_NOTE_WARNING, "jvm-lines-approximate",
+                "In Java code that was compiled %s, lines and inlined methods are approximate: "
+                "time may show on a neighbour. For exact lines, %s start the JVM with "
+                "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints.",
+                self->changed_flag ? "before wattline found the JVM" : "by the JVM as it is set up",
+                self->is_new ? "" : "let wattline launch the program, or");
+}
+
+static void close_java(void *state, uint64_t now_ns)
+{
+    java *self = state;
+    if (self->changed_flag)
+        wl_jvm_set_flag(self->jvm, self->changed_flag, false);
+    note_early_code(self);
+    if (self->threads)
+        wl_java_threads_rename(self->threads, UINT64_MAX / 2);
+    if (self->gc_track)
+        wl_gc_track_close(self->gc_track, now_ns);
+    g_clear_pointer(&self->class_path, wl_class_path_free);
+    g_clear_pointer(&self->counters, wl_jvm_counters_free);
+    g_clear_pointer(&self->threads, wl_java_threads_free);
+    g_clear_pointer(&self->frames, wl_java_frames_free);
+    g_clear_pointer(&self->jvm, wl_jvm_free);
+    g_free(self);
+}
+
+const wl_runtime wl_runtime_java = {notice,     NULL,        site_at,   step,
+                                    see_thread, after_drain, close_java};

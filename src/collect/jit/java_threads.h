@@ -1,0 +1,16 @@
+/* java_threads.h: gives a JVM's sampled threads their whole names. */
+#pragma once
+
+#include "collect/tasks.h"
+#include "hotspot/flags.h"
+
+typedef struct wl_java_threads wl_java_threads;
+
+wl_java_threads *wl_java_threads_new(wl_tasks *tasks, const wl_jvm *jvm, wl_jvm_flags flags);
+void wl_java_threads_free(wl_java_threads *threads);
+
+/* Asks for the name of a thread that is running, at most once a second. */
+void wl_java_threads_see(wl_java_threads *threads, wl_thread *thread, uint64_t time_ns);
+
+/* Renames those that were asked for. */
+void wl_java_threads_rename(wl_java_threads *threads, uint64_t now_ns);

@@ -1,0 +1,9 @@
+jit_files = files(
+  'class_path.c',
+  'gc_track.c',
+  'java.c',
+  'java_frames.c',
+  'java_threads.c',
+  'jit.c',
+  'source_runtimes.c',
+)

@@ -1,0 +1,20 @@
+hotspot = declare_dependency(
+  link_with: static_library(
+    'hotspot',
+    'arch_@0@.c'.format(host_machine.cpu_family()),
+    'code.c',
+    'code_cache.c',
+    'counters.c',
+    'fields.c',
+    'flags.c',
+    'jvm.c',
+    'layout.c',
+    'methods.c',
+    'stubs.c',
+    'tables.c',
+    'threads.c',
+    'walker.c',
+    dependencies: unwind,
+  ),
+  dependencies: unwind,
+)
