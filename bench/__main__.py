@@ -33,11 +33,11 @@ def names_from(known: Collection[str]) -> Callable[[str], list[str]]:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python3 -m bench", description=__doc__)
     parser.add_argument("--wattline", type=Path, default=Path("build/bin/wattline"), metavar="PATH")
-    for option, known in (("--rows", ROWS), ("--workloads", WORKLOADS)):
+    for option, known in (("--rows", list(ROWS)), ("--workloads", list(WORKLOADS))):
         parser.add_argument(
             option,
             type=names_from(known),
-            default=list(known),
+            default=known,
             metavar="NAME,...",
             help=f"any of {', '.join(known)} (default: all)",
         )

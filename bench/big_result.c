@@ -199,7 +199,8 @@ static uint64_t put_cycle(writer *out, uint64_t cpu, uint64_t time_ns, uint64_t 
 {
     uint64_t load = 2 + time_ns / (5000 * MS) % 3 * 2; /* in tenths; it changes every 5 s */
     uint64_t busy_ns = duration_ns * load / 10 + below(out, duration_ns / 5 + 1);
-    uint64_t cause = TIMER + skewed(out, 3), is_deep = below(out, 8) >= load;
+    uint64_t cause = TIMER + skewed(out, 3);
+    uint64_t is_deep = below(out, 8) >= load;
     uint64_t stack = cause == TIMER ? STACKS - skewed(out, TIMER_STACKS) : 0;
     put(out, WAKEUP, "tnnnnnnnnn",
         NUMBERS(time_ns, 0, cpu, cause, cause + 3, stack ? 1 + stack % THREADS : 0, stack, 1, 1,
@@ -220,10 +221,12 @@ static uint64_t part(uint64_t total, uint64_t step, uint64_t steps)
 /* In steps of 100 ms, with about half the CPUs busy. Returns the end. */
 static uint64_t put_run(writer *out, uint64_t samples, uint64_t events)
 {
-    const uint64_t step_ns = 100 * MS, steps = samples / (50 * (uint64_t)CPUS) + 1;
+    const uint64_t step_ns = 100 * MS;
+    const uint64_t steps = samples / (50 * (uint64_t)CPUS) + 1;
     uint64_t now_ns = START_NS;
     for (uint64_t step = 0; step < steps; step++, now_ns += step_ns) {
-        uint64_t count = part(samples, step, steps), busy_ns = 0;
+        uint64_t count = part(samples, step, steps);
+        uint64_t busy_ns = 0;
         for (uint64_t i = 0; i < count; i++)
             put(out, SAMPLE, "tnnnnnn",
                 NUMBERS(now_ns + step_ns * i / count, 1 + i % CPUS + CPUS * (step / 7 % 2),
@@ -251,7 +254,8 @@ static int parse(const char *text, uint64_t *count)
 
 int main(int argc, char **argv)
 {
-    uint64_t samples = 0, events = 0;
+    uint64_t samples = 0;
+    uint64_t events = 0;
     if (argc != 4 || !parse(argv[1], &samples) || !parse(argv[2], &events)) {
         fputs("usage: big_result SAMPLES EVENTS OUT.wlp\n", stderr);
         return 2;

@@ -53,6 +53,7 @@ class Experiments:
         self.wattline = Wattline(runner, wattline)
         self.perf_dwarf = Perf(runner, ("--call-graph", "dwarf"))
         self.perf_flat = Perf(runner)
+        self.with_stacks: tuple[Profiler, Profiler] = (self.wattline, self.perf_dwarf)
         self._warm: set[str] = set()
         self._recordings: dict[str, dict[Profiler, list[Recording]]] = {}
         self._reports: dict[Path, Cost] = {}
@@ -68,7 +69,7 @@ class Experiments:
         if workload not in self._recordings:
             self._warm_up(workload)
             command = self.prepare(workload, self.size)
-            made: dict[Profiler, list[Recording]] = {self.wattline: [], self.perf_dwarf: []}
+            made: dict[Profiler, list[Recording]] = {tool: [] for tool in self.with_stacks}
             for number in range(self.rounds):
                 progress(f"{workload}: recording, round {number + 1} of {self.rounds}")
                 for tool, recordings in made.items():
@@ -111,7 +112,7 @@ class Experiments:
         if workload not in self._warm:
             self._warm.add(workload)
             command = self.prepare(workload, WARM_UP_SIZE)
-            for profiler in (self.wattline, self.perf_dwarf):
+            for profiler in self.with_stacks:
                 self.record(profiler, command)
 
     def _start_recording(

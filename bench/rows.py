@@ -113,7 +113,7 @@ def result_size(lab: Experiments, workloads: Sequence[str]) -> Iterator[Line]:
     for workload in workloads:
         ours, perfs = (
             [recording.result.stat().st_size / 1e6 for recording in lab.recordings(workload, tool)]
-            for tool in (lab.wattline, lab.perf_dwarf)
+            for tool in lab.with_stacks
         )
         yield ratio_line("result size", workload, " MB", ours, perfs, MIN_SIZE_RATIO)
 
@@ -134,7 +134,7 @@ def report_cost(lab: Experiments, workloads: Sequence[str]) -> Iterator[Line]:
     for workload in workloads:
         costs = [
             [lab.report(tool, recording) for recording in lab.recordings(workload, tool)]
-            for tool in (lab.wattline, lab.perf_dwarf)
+            for tool in lab.with_stacks
         ]
         ours, perfs = ([cost.elapsed_s for cost in tool_costs] for tool_costs in costs)
         yield ratio_line("report time", workload, " s", ours, perfs, MIN_REPORT_TIME_RATIO)

@@ -99,7 +99,8 @@ static GArray *weigh_candidates(const wl_grouping *grouping, wl_focus_rank rank)
 static void choose_hottest(wl_focus *focus, const wl_grouping *grouping, wl_focus_rank rank)
 {
     g_autoptr(GArray) candidates = weigh_candidates(grouping, rank);
-    candidate best = {WL_NO_VALUE, 0, 0}, hottest = best;
+    candidate best = {WL_NO_VALUE, 0, 0};
+    candidate hottest = best;
     for (guint i = 0; i < candidates->len; i++) {
         candidate next = g_array_index(candidates, candidate, i);
         if (next.weight < grouping->weight / NEGLIGIBLE_SHARE)

@@ -26,7 +26,8 @@ static void add_time(GArray *shares, uint32_t key, uint64_t time_ns)
 
 static int longest_first(const void *left, const void *right)
 {
-    const share *a = left, *b = right;
+    const share *a = left;
+    const share *b = right;
     return (a->time_ns < b->time_ns) - (a->time_ns > b->time_ns);
 }
 
@@ -66,7 +67,8 @@ static void add_sleep_states(wl_report *report, const wl_profile *profile, const
     g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(share));
     g_autoptr(GArray) sums = wl_sum_states(profile, query, WL_TRACK_CPU_IDLE);
     uint64_t awake_ns = wl_query_elapsed_ns(query, profile) - wl_query_suspended_ns(query, profile);
-    uint64_t whole_ns = 0, known_ns = 0;
+    uint64_t whole_ns = 0;
+    uint64_t known_ns = 0;
     for (guint i = 0; i < sums->len; i++) {
         const wl_state_time *sum = &g_array_index(sums, wl_state_time, i);
         add_time(shares, sum->state, sum->time_ns);

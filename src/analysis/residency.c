@@ -7,7 +7,8 @@
 
 static int in_order(const void *left, const void *right)
 {
-    const wl_state_time *a = left, *b = right;
+    const wl_state_time *a = left;
+    const wl_state_time *b = right;
     if (a->cpu != b->cpu)
         return COMPARE(a->cpu, b->cpu);
     /* WL_NO_VALUE wraps round to the front. */

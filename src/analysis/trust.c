@@ -140,7 +140,8 @@ static void note_missed_time(wl_report *report, const wl_profile *profile,
                            "%.0f%% of the CPU time is in the row [unsampled]: threads that ran too "
                            "briefly for a sample. A higher rate (-F) catches more of it.",
                            percent(coverage->unsampled_ns, coverage->cpu_ns));
-    uint64_t accounted_ns = wl_profile_stat(profile, WL_STAT_ACCOUNTED_CPU_NS), seen_ns = 0;
+    uint64_t accounted_ns = wl_profile_stat(profile, WL_STAT_ACCOUNTED_CPU_NS);
+    uint64_t seen_ns = 0;
     const GArray *events = profile->events[WL_EVENTS_CPU];
     for (guint i = 0; i < events->len; i++)
         seen_ns += g_array_index(events, wl_event, i).weight;

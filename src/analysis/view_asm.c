@@ -43,7 +43,8 @@ static int rank_by_code(const wl_profile *profile, const wl_location *location)
 
 static int in_address_order(const void *left, const void *right)
 {
-    const wl_frame *a = ((const hit *)left)->frame, *b = ((const hit *)right)->frame;
+    const wl_frame *a = ((const hit *)left)->frame;
+    const wl_frame *b = ((const hit *)right)->frame;
     if (a->module != b->module)
         return a->module < b->module ? -1 : 1;
     return (a->offset > b->offset) - (a->offset < b->offset);
@@ -101,7 +102,8 @@ GArray *wl_asm_frame_weights(const wl_profile *profile, const wl_query *query)
 static void put_row(listing *rows, uint64_t address, const char *text, wl_code_line line,
                     uint32_t module, uint64_t end_offset)
 {
-    uint64_t self_ns = 0, total_ns = 0;
+    uint64_t self_ns = 0;
+    uint64_t total_ns = 0;
     for (; rows->next < rows->end && rows->next->frame->module == module &&
            rows->next->frame->offset < end_offset;
          rows->next++) {

@@ -23,8 +23,8 @@ static void put_row(wl_table *table, uint32_t cpu, const char *state, uint64_t t
 
 static int by_cpu(const void *left, const void *right, void *profile)
 {
-    uint32_t a = wl_track_at(profile, *(const uint32_t *)left)->cpu,
-             b = wl_track_at(profile, *(const uint32_t *)right)->cpu;
+    uint32_t a = wl_track_at(profile, *(const uint32_t *)left)->cpu;
+    uint32_t b = wl_track_at(profile, *(const uint32_t *)right)->cpu;
     return (a > b) - (a < b);
 }
 
@@ -45,13 +45,14 @@ static void add_requested_states(wl_report *report, const wl_profile *profile,
 {
     wl_table *table = wl_report_add_table(report, "idle", WL_LAYOUT_WHOLE);
     WL_ADD_COLUMNS(table, columns);
-    uint64_t elapsed_ns = wl_query_elapsed_ns(query, profile),
-             suspended_ns = wl_query_suspended_ns(query, profile);
+    uint64_t elapsed_ns = wl_query_elapsed_ns(query, profile);
+    uint64_t suspended_ns = wl_query_suspended_ns(query, profile);
     g_autoptr(GArray) sums = wl_sum_states(profile, query, WL_TRACK_CPU_IDLE);
     g_autoptr(GArray) tracks = chosen_tracks(profile, query);
     guint next = 0;
     for (guint i = 0; i < tracks->len; i++) {
-        uint32_t track = g_array_index(tracks, uint32_t, i), cpu = wl_track_at(profile, track)->cpu;
+        uint32_t track = g_array_index(tracks, uint32_t, i);
+        uint32_t cpu = wl_track_at(profile, track)->cpu;
         uint64_t known_ns = suspended_ns;
         for (; next < sums->len && g_array_index(sums, wl_state_time, next).track == track;
              next++) {

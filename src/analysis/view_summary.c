@@ -55,7 +55,8 @@ static const wl_column run_columns[] = {
 static void put_gc_pauses(wl_table *table, const wl_profile *profile, const wl_query *query)
 {
     g_autoptr(GArray) sums = wl_sum_tracks(profile, query, WL_TRACK_GC_PAUSES, WL_SUM_BY_TRACK);
-    uint64_t paused_ns = 0, pauses = 0;
+    uint64_t paused_ns = 0;
+    uint64_t pauses = 0;
     for (guint i = 0; i < sums->len; i++) {
         paused_ns += g_array_index(sums, wl_track_sum, i).amount;
         pauses += g_array_index(sums, wl_track_sum, i).entries;
@@ -127,7 +128,8 @@ static void add_run(wl_report *report, const wl_profile *profile, const wl_query
 
 static int commonest_first(const void *left, const void *right, void *profile)
 {
-    uint64_t a = wl_profile_stat(profile, left), b = wl_profile_stat(profile, right);
+    uint64_t a = wl_profile_stat(profile, left);
+    uint64_t b = wl_profile_stat(profile, right);
     return a != b ? (a < b) - (a > b) : strcmp(left, right);
 }
 

@@ -50,8 +50,10 @@ static uint32_t descend(tree *calls, uint32_t parent, const wl_bundle *bundle, u
 
 static int lightest_first(const void *left, const void *right, void *calls)
 {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    uint64_t a_ns = node_at(calls, a)->total_ns, b_ns = node_at(calls, b)->total_ns;
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+    uint64_t a_ns = node_at(calls, a)->total_ns;
+    uint64_t b_ns = node_at(calls, b)->total_ns;
     if (a_ns != b_ns)
         return a_ns < b_ns ? -1 : 1;
     return a < b ? 1 : -1;

@@ -83,7 +83,8 @@ void wl_put_rate(wl_table *table, uint64_t count, const wl_profile *profile, con
 
 static int costliest_first(const void *left, const void *right)
 {
-    const cause_sum *a = left, *b = right;
+    const cause_sum *a = left;
+    const cause_sum *b = right;
     if (a->cost_ns != b->cost_ns)
         return a->cost_ns < b->cost_ns ? 1 : -1;
     return (a->firings < b->firings) - (a->firings > b->firings);
@@ -138,8 +139,8 @@ wl_table *wl_add_wakeup_table(wl_report *report, const char *name, const wl_prof
     bool is_traced = are_wakeups_traced(profile);
     for (guint i = 0; i < MIN(sums->len, most_rows); i++) {
         const cause_sum *sum = &g_array_index(sums, cause_sum, i);
-        uint64_t wakeups = is_traced ? sum->wakeups : WL_UNKNOWN,
-                 cost_ns = is_traced ? sum->cost_ns : WL_UNKNOWN;
+        uint64_t wakeups = is_traced ? sum->wakeups : WL_UNKNOWN;
+        uint64_t cost_ns = is_traced ? sum->cost_ns : WL_UNKNOWN;
         g_autofree char *stack = fold_stack(grouping, sum->commonest->stack);
         wl_put_keys(table, grouping, sum->group);
         wl_put_seconds(table, cost_ns);

@@ -12,7 +12,8 @@ enum {
 /* Edits between two names, ignoring case; a swap of neighbours is one edit. */
 static size_t edit_distance(const char *a, const char *b)
 {
-    size_t a_length = strnlen(a, MAX_COMPARED), b_length = strnlen(b, MAX_COMPARED);
+    size_t a_length = strnlen(a, MAX_COMPARED);
+    size_t b_length = strnlen(b, MAX_COMPARED);
     unsigned char edits[MAX_COMPARED + 1][MAX_COMPARED + 1];
     for (size_t i = 0; i <= a_length; i++) {
         for (size_t j = 0; j <= b_length; j++) {

@@ -16,7 +16,8 @@ static const export_format formats[] = {{"html", wl_export_html}};
 
 static bool save(const char *output, const char *result, const GString *content, GError **error)
 {
-    struct stat from, to;
+    struct stat from;
+    struct stat to;
     bool exists = stat(output, &to) == 0;
     if (exists && stat(result, &from) == 0 && from.st_dev == to.st_dev && from.st_ino == to.st_ino)
         return wl_fail(error, WL_ERROR_USAGE,

@@ -45,7 +45,9 @@ static bool parse_number(const char *option, const char *text, double least, dou
 static bool apply_values(wl_record_request *request, const typed_values *typed, GError **error)
 {
     wl_record_options *recording = &request->recording;
-    double rate_hz = 0, delay_s = 0, duration_s = 0;
+    double rate_hz = 0;
+    double delay_s = 0;
+    double duration_s = 0;
     if (!parse_number("-F", typed->rate, 1, 50000, "samples a second, from 1 to 50000", &rate_hz,
                       error) ||
         !parse_number("-s", typed->delay, 0, MOST_SECONDS, "seconds, as in 2.5", &delay_s, error) ||

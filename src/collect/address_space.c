@@ -3,7 +3,8 @@
 
 static guint first_ending_after(const GArray *mappings, uint64_t address)
 {
-    guint low = 0, high = mappings->len;
+    guint low = 0;
+    guint high = mappings->len;
     while (low < high) {
         guint middle = (low + high) / 2;
         if (g_array_index(mappings, wl_mapping, middle).end <= address)
@@ -16,7 +17,8 @@ static guint first_ending_after(const GArray *mappings, uint64_t address)
 
 void wl_address_space_map(GArray *mappings, wl_mapping mapping)
 {
-    guint first = first_ending_after(mappings, mapping.start), past = first;
+    guint first = first_ending_after(mappings, mapping.start);
+    guint past = first;
     while (past < mappings->len && g_array_index(mappings, wl_mapping, past).start < mapping.end)
         past++;
     wl_mapping pieces[3];

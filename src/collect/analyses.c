@@ -31,7 +31,8 @@ void wl_analysis_clear(wl_analysis *analysis)
 /* Not g_get_user_config_dir, whose look-up of the user can crash a static program. */
 static char *user_folder(void)
 {
-    const char *config = g_getenv("XDG_CONFIG_HOME"), *home = g_getenv("HOME");
+    const char *config = g_getenv("XDG_CONFIG_HOME");
+    const char *home = g_getenv("HOME");
     return config && *config
                ? g_build_filename(config, "wattline", "analyses", NULL)
                : g_build_filename(home ? home : "/", ".config", "wattline", "analyses", NULL);

@@ -131,7 +131,8 @@ static bool open_sources(recorder *self, GError **error)
 
 static void write_clock(const recorder *self, uint64_t now_ns)
 {
-    uint64_t boot_ns = wl_clock_ns(CLOCK_BOOTTIME), wall_ns = wl_clock_ns(CLOCK_REALTIME);
+    uint64_t boot_ns = wl_clock_ns(CLOCK_BOOTTIME);
+    uint64_t wall_ns = wl_clock_ns(CLOCK_REALTIME);
     uint64_t late_ns = wl_now_ns() - now_ns;
     WL_PUT(self->recording.sink, CLOCK, .clock = {now_ns, boot_ns - late_ns, wall_ns - late_ns});
 }
@@ -215,7 +216,8 @@ static uint64_t run(recorder *self)
     g_autoptr(wl_pacer) pacer =
         wl_pacer_new(self->target, recording->events, self->options->stop_fd,
                      wl_settings_watch_power(recording->settings));
-    uint64_t duration_ns = self->options->duration_ns, slack_ns = recording->poll_ns / SLACK_SHARE;
+    uint64_t duration_ns = self->options->duration_ns;
+    uint64_t slack_ns = recording->poll_ns / SLACK_SHARE;
     uint64_t end_ns = duration_ns ? recording->start_ns + duration_ns : UINT64_MAX;
     uint64_t flush_ns = next_flush_ns(self, wl_now_ns());
     self->progress_ns = wl_now_ns() + WL_NS_PER_S / 2;

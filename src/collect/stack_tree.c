@@ -68,7 +68,8 @@ uint32_t wl_stack_tree_add(wl_stack_tree *tree, guint lane, const uint32_t *fram
             child_of(tree, depth ? last->nodes[depth - 1] : 0, last->frames[depth]);
     }
     last->depth = count;
-    size_t added = tree->node_count - known_nodes, kept = count - added;
+    size_t added = tree->node_count - known_nodes;
+    size_t kept = count - added;
     if (added)
         WL_PUT(tree->sink, STACK,
                .stack = {kept ? last->nodes[kept - 1] : 0, {last->frames + kept, added}});

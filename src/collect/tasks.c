@@ -228,8 +228,10 @@ void wl_tasks_scan(wl_tasks *tasks, uint32_t pid)
 
 static void on_fork(wl_tasks *tasks, wl_cursor body)
 {
-    uint32_t pid = wl_cursor_u32(&body), parent_pid = wl_cursor_u32(&body);
-    uint32_t tid = wl_cursor_u32(&body), parent_tid = wl_cursor_u32(&body);
+    uint32_t pid = wl_cursor_u32(&body);
+    uint32_t parent_pid = wl_cursor_u32(&body);
+    uint32_t tid = wl_cursor_u32(&body);
+    uint32_t parent_tid = wl_cursor_u32(&body);
     wl_thread *parent = wl_thread_hold(wl_tasks_thread(tasks, parent_pid, parent_tid));
     wl_process *process = parent->process;
     if (pid != parent_pid) {
@@ -253,7 +255,8 @@ static void on_exec(wl_tasks *tasks, uint32_t pid, uint32_t tid, const char *nam
 
 static void on_comm(wl_tasks *tasks, wl_cursor body, uint16_t misc)
 {
-    uint32_t pid = wl_cursor_u32(&body), tid = wl_cursor_u32(&body);
+    uint32_t pid = wl_cursor_u32(&body);
+    uint32_t tid = wl_cursor_u32(&body);
     const char *name = wl_cursor_string(&body);
     if (misc & PERF_RECORD_MISC_COMM_EXEC) {
         on_exec(tasks, pid, tid, name);
@@ -270,7 +273,8 @@ static void on_comm(wl_tasks *tasks, wl_cursor body, uint16_t misc)
 
 static void on_mmap(wl_tasks *tasks, wl_cursor body, uint16_t misc)
 {
-    uint32_t pid = wl_cursor_u32(&body), tid = wl_cursor_u32(&body);
+    uint32_t pid = wl_cursor_u32(&body);
+    uint32_t tid = wl_cursor_u32(&body);
     wl_mapping_info info = {.start = wl_cursor_u64(&body), .build_id = "", .is_new = true};
     info.end = info.start + wl_cursor_u64(&body);
     info.offset = wl_cursor_u64(&body);

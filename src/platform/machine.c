@@ -15,7 +15,8 @@ GArray *wl_parse_cpu_list(const char *text)
     g_auto(GStrv) ranges = g_strsplit(text ? text : "", ",", -1);
     for (char **range = ranges; *range; range++) {
         g_auto(GStrv) ends = g_strsplit(*range, "-", 2);
-        guint64 first = 0, last = 0;
+        guint64 first = 0;
+        guint64 last = 0;
         if (!ends[0] ||
             !g_ascii_string_to_unsigned(ends[0], 10, 0, WL_MAX_CPUS - 1, &first, NULL) ||
             !g_ascii_string_to_unsigned(ends[1] ? ends[1] : ends[0], 10, first, WL_MAX_CPUS - 1,

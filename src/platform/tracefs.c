@@ -32,8 +32,9 @@ GHashTable *wl_tracefs_strings(int tracefs)
     GHashTable *strings = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autofree char *text = wl_sysfs_text("", "/proc/self/fd/%d/printk_formats", tracefs);
     for (char *rest = text; rest;) {
-        const char *line = strsep(&rest, "\n"), *first = strchr(line, '"'),
-                   *last = strrchr(line, '"');
+        const char *line = strsep(&rest, "\n");
+        const char *first = strchr(line, '"');
+        const char *last = strrchr(line, '"');
         if (first != last)
             g_hash_table_insert(strings, GSIZE_TO_POINTER(g_ascii_strtoull(line, NULL, 16)),
                                 g_strndup(first + 1, (size_t)(last - first - 1)));

@@ -145,7 +145,8 @@ static wl_group_sum *add_to_total(wl_grouping *grouping, GArray *sums, guint bun
 
 static int heaviest_first(const void *left, const void *right)
 {
-    const wl_group_sum *a = left, *b = right;
+    const wl_group_sum *a = left;
+    const wl_group_sum *b = right;
     if (a->self != b->self)
         return a->self < b->self ? 1 : -1;
     return (a->total < b->total) - (a->total > b->total);

@@ -16,8 +16,8 @@ static bool may_have_namesakes(const wl_profile *profile, const wl_location *loc
 /* Without its folder, since one header is often reached by several paths. */
 static uint32_t file_name_of(wl_profile *profile, const wl_location *location)
 {
-    const char *path = wl_profile_text(profile, location->declared_file),
-               *slash = strrchr(path, '/');
+    const char *path = wl_profile_text(profile, location->declared_file);
+    const char *slash = strrchr(path, '/');
     return wl_profile_intern(profile, slash ? slash + 1 : path);
 }
 

@@ -120,7 +120,8 @@ bool wl_query_clip(const wl_query *query, wl_event *event)
     uint64_t end_ns = event->start_ns + event->duration_ns;
     if (event->start_ns >= query->from_ns && end_ns < query->to_ns)
         return true;
-    uint64_t from_ns = MAX(event->start_ns, query->from_ns), to_ns = MIN(end_ns, query->to_ns);
+    uint64_t from_ns = MAX(event->start_ns, query->from_ns);
+    uint64_t to_ns = MIN(end_ns, query->to_ns);
     if (from_ns >= to_ns)
         return false;
     uint64_t part_ns = to_ns - from_ns;

@@ -16,7 +16,8 @@ static GArray *find_suspends(const GArray *clocks)
     GArray *steps = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(suspend_step)), 1);
     suspend_step step = {0};
     for (guint i = 1; i < clocks->len; i++) {
-        const wl_clock_record *now = &g_array_index(clocks, wl_clock_record, i), *before = now - 1;
+        const wl_clock_record *now = &g_array_index(clocks, wl_clock_record, i);
+        const wl_clock_record *before = now - 1;
         int64_t slept_ns = (int64_t)((now->boot_ns - before->boot_ns) -
                                      (now->monotonic_ns - before->monotonic_ns));
         if (slept_ns < LEAST_SUSPEND_NS || now->monotonic_ns < step.monotonic_ns)
@@ -29,7 +30,8 @@ static GArray *find_suspends(const GArray *clocks)
 
 static uint64_t on_axis(const GArray *steps, uint64_t start_ns, uint64_t monotonic_ns)
 {
-    guint low = 0, high = steps->len;
+    guint low = 0;
+    guint high = steps->len;
     while (high - low > 1) {
         guint middle = (low + high) / 2;
         *(g_array_index(steps, suspend_step, middle).monotonic_ns <= monotonic_ns ? &low : &high) =
@@ -44,7 +46,8 @@ void wl_set_time_axis(wl_profile *profile)
     const wl_profile_loader *loader = profile->loader;
     const GArray *clocks = loader->clocks;
     g_autoptr(GArray) steps = find_suspends(clocks);
-    uint64_t start_ns = loader->start_ns, end_ns = loader->end_ns;
+    uint64_t start_ns = loader->start_ns;
+    uint64_t end_ns = loader->end_ns;
     if (clocks->len && start_ns != WL_UNKNOWN) {
         const wl_clock_record *first = &g_array_index(clocks, wl_clock_record, 0);
         if (first->wall_ns)

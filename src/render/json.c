@@ -129,7 +129,9 @@ static json_t *row_with_short_names(const wl_table *table, size_t row)
 
 json_t *wl_report_json(const wl_report *report, size_t limit)
 {
-    json_t *tables = json_object(), *layout = json_object(), *notes = json_array();
+    json_t *tables = json_object();
+    json_t *layout = json_object();
+    json_t *notes = json_array();
     for (guint i = 0; i < report->tables->len; i++) {
         const wl_table *table = report->tables->pdata[i];
         g_auto(wl_rows) shown = wl_select_rows(table, limit);

@@ -15,8 +15,10 @@ static uint64_t modified_ns(const char *path)
 
 static int newest_first(const void *left, const void *right)
 {
-    const char *a = *(char *const *)left, *b = *(char *const *)right;
-    uint64_t a_ns = modified_ns(a), b_ns = modified_ns(b);
+    const char *a = *(char *const *)left;
+    const char *b = *(char *const *)right;
+    uint64_t a_ns = modified_ns(a);
+    uint64_t b_ns = modified_ns(b);
     if (a_ns == b_ns)
         return strverscmp(b, a);
     return a_ns < b_ns ? 1 : -1;

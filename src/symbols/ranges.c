@@ -35,7 +35,8 @@ static void sort_by_start(GArray *ranges)
     for (guint i = 0; i < ranges->len; i++)
         varying |= range_at(ranges, i)->start ^ range_at(ranges, 0)->start;
     g_autofree wl_range *spare = g_new(wl_range, ranges->len);
-    wl_range *from = range_at(ranges, 0), *to = spare;
+    wl_range *from = range_at(ranges, 0);
+    wl_range *to = spare;
     for (unsigned shift = 0; shift < 64; shift += 8) {
         if (!(varying >> shift & 0xff))
             continue;

@@ -41,7 +41,8 @@ static uint64_t read_number(const struct tep_format_field *field, wl_bytes recor
 static const char *copy_string(const struct tep_format_field *field, wl_bytes record, char *storage,
                                bool *is_whole)
 {
-    uint64_t offset = (uint64_t)field->offset, size = (uint64_t)field->size;
+    uint64_t offset = (uint64_t)field->offset;
+    uint64_t size = (uint64_t)field->size;
     if (field->flags & TEP_FIELD_IS_DYNAMIC) {
         /* The field holds the length in its upper half and the position in its lower. */
         uint64_t place = read_number(field, record, is_whole);

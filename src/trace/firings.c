@@ -54,7 +54,8 @@ static wl_blame *entry(wl_index *index, GArray *blames, uint64_t key)
 
 wl_blame wl_firings_take_waking(wl_firings *firings, uint64_t tid)
 {
-    wl_blame *waking = entry(firings->task_index, firings->wakings, tid), taken = *waking;
+    wl_blame *waking = entry(firings->task_index, firings->wakings, tid);
+    wl_blame taken = *waking;
     *waking = (wl_blame){0};
     return taken;
 }
@@ -127,7 +128,8 @@ static wl_clue clue_of_callback(const char *callback)
 
 static void on_timer(wl_firings *firings, wl_firing *firing, const wl_trace_event *event)
 {
-    const char *callback = event->texts[0], *source = user_timer_source(callback);
+    const char *callback = event->texts[0];
+    const char *source = user_timer_source(callback);
     uint32_t at =
         source ? wl_index_find(firings->timer_index, event->numbers[0], 0) : WL_INDEX_NONE;
     fire(firings, firing, event,

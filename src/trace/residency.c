@@ -70,7 +70,8 @@ void wl_residency_list_states(const wl_residency *residency)
 static bool take_span(const wl_residency *residency, wl_held *held, uint64_t now_ns,
                       wl_span_record *span)
 {
-    uint64_t start_ns = residency->scene->start_ns, from_ns = MAX(held->since_ns, start_ns);
+    uint64_t start_ns = residency->scene->start_ns;
+    uint64_t from_ns = MAX(held->since_ns, start_ns);
     *span = (wl_span_record){.time_ns = from_ns,
                              .entries = held->is_fresh && held->since_ns >= start_ns};
     span->duration_ns = span->amount = MAX(now_ns, from_ns) - from_ns;

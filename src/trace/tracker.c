@@ -128,7 +128,8 @@ static void on_idle(wl_tracker *tracker, cpu_state *cpu, uint64_t now_ns, uint32
 static void on_switch(wl_tracker *tracker, cpu_state *cpu, const wl_trace_event *event)
 {
     wl_residency *residency = &cpu->residency;
-    uint64_t previous = event->numbers[0], next = event->numbers[1];
+    uint64_t previous = event->numbers[0];
+    uint64_t next = event->numbers[1];
     tracker->has_switches = true;
     /* A filtered trace has gaps, in which other tasks ran. */
     if (residency->tid.value != previous)

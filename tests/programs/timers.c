@@ -130,7 +130,8 @@ static void by_tcp(void)
 {
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
-    int server = socket(AF_INET, SOCK_STREAM, 0), ends[2] = {-1, socket(AF_INET, SOCK_STREAM, 0)};
+    int server = socket(AF_INET, SOCK_STREAM, 0);
+    int ends[2] = {-1, socket(AF_INET, SOCK_STREAM, 0)};
     check(bind(server, (struct sockaddr *)&address, size) == 0 && listen(server, 1) == 0 &&
           getsockname(server, (struct sockaddr *)&address, &size) == 0 &&
           connect(ends[1], (struct sockaddr *)&address, size) == 0);

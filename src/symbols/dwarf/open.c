@@ -35,7 +35,8 @@ static void inflate_section(const wl_elf_file *file, const char *name)
         compression.ch_type != ELFCOMPRESS_ZLIB ||
         compression.ch_size / MOST_DEFLATE_RATIO > header.sh_size)
         return;
-    Elf_Data *data = elf_getdata(section, NULL), *raw = elf_rawdata(section, NULL);
+    Elf_Data *data = elf_getdata(section, NULL);
+    Elf_Data *raw = elf_rawdata(section, NULL);
     size_t skipped = gelf_fsize(wl_elf_file_handle(file), ELF_T_CHDR, 1, EV_CURRENT);
     g_autofree char *bytes = g_try_malloc(compression.ch_size);
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();

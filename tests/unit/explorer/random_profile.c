@@ -64,8 +64,11 @@ static void put_event(wl_sink sink, GRand *dice, int threads, uint64_t time_ns)
     static const int longest_ns[] = {1, 100, 100000, 100000, 1000000, 1000000, RUN_NS};
     uint64_t duration_ns = below(dice, PICK(dice, longest_ns));
     uint64_t amount = below(dice, 2) ? duration_ns / 8 : below(dice, (int)duration_ns / 64 + 1);
-    uint64_t thread = below(dice, threads + 1), stack = below(dice, STACKS + 1);
-    uint64_t cpu = below(dice, CPUS), firings = 1 + below(dice, 3), choice = below(dice, 20);
+    uint64_t thread = below(dice, threads + 1);
+    uint64_t stack = below(dice, STACKS + 1);
+    uint64_t cpu = below(dice, CPUS);
+    uint64_t firings = 1 + below(dice, 3);
+    uint64_t choice = below(dice, 20);
     if (choice < 8)
         WL_PUT(sink, SAMPLE, .sample = {time_ns, thread, cpu, stack, 100000, 1, 1});
     else if (choice < 9)

@@ -44,8 +44,10 @@ static bool has_row(const wl_chart *chart, const char *prefix, uint32_t number)
 static void add_span(sums *into, const wl_chart *chart, const wl_chart_row *row,
                      const wl_event *span)
 {
-    double start_ns = (double)span->start_ns, duration_ns = (double)span->duration_ns;
-    double amount = (double)span->weight, least_ns = MAX(duration_ns, 1);
+    double start_ns = (double)span->start_ns;
+    double duration_ns = (double)span->duration_ns;
+    double amount = (double)span->weight;
+    double least_ns = MAX(duration_ns, 1);
     bool has_amount = span->weight != WL_UNKNOWN, has_number = span->detail != WL_NO_VALUE;
     const char *unit = row->unit ? row->unit : "";
     if (!*unit && has_amount)
@@ -85,7 +87,8 @@ static sums model(const wl_profile *profile, const wl_query *query, const wl_cha
     for (guint position = 0; wl_selection_next(selection, kind, &position, &event);) {
         const char *label = wl_profile_text(profile, event.label);
         bool is_in_series = g_str_equal(series, label ? label : "unknown");
-        double start_ns = (double)event.start_ns, duration_ns = (double)event.duration_ns;
+        double start_ns = (double)event.start_ns;
+        double duration_ns = (double)event.duration_ns;
         double weight = (double)event.weight;
         if (kind == WL_EVENTS_SPAN) {
             if (event.track == owner && (is_in_series || row->kind != WL_ROW_STATES))
@@ -110,7 +113,8 @@ static void check_series(const wl_chart *chart, const wl_chart_row *row, const w
 {
     double width_ns = (double)(chart->to_ns - chart->from_ns) / PIXELS;
     for (int i = 0; i < PIXELS; i++) {
-        double value = expected.amounts[i] / width_ns, actual = series->values[i];
+        double value = expected.amounts[i] / width_ns;
+        double actual = series->values[i];
         if (row->kind == WL_ROW_LEVEL && kind_of(row) == WL_EVENTS_SPAN)
             value = expected.bases[i] > 0 ? expected.amounts[i] / expected.bases[i] : NAN;
         else if (row->kind == WL_ROW_ACTIVITY || row->kind == WL_ROW_STATES)
