@@ -212,10 +212,10 @@ static uint64_t put_cycle(writer *out, uint64_t cpu, uint64_t time_ns, uint64_t 
     return busy_ns;
 }
 
-/* The same share of `total` for each step, with nothing left over. */
-static uint64_t part(uint64_t total, uint64_t step, uint64_t steps)
+/* The same share of `total` for each index, with nothing left over. */
+static uint64_t part(uint64_t total, uint64_t index, uint64_t parts)
 {
-    return total * (step + 1) / steps - total * step / steps;
+    return total * (index + 1) / parts - total * index / parts;
 }
 
 /* In steps of 100 ms, with about half the CPUs busy. Returns the end. */

@@ -282,7 +282,8 @@ static void on_mmap(wl_tasks *tasks, wl_cursor body, uint16_t misc)
     if (misc & PERF_RECORD_MISC_MMAP_BUILD_ID) {
         size_t size = wl_cursor_u32(&body) & 0xff;
         wl_bytes bytes = wl_cursor_bytes(&body, BUILD_ID_ROOM);
-        info.build_id = build_id = wl_build_id_to_text(bytes.data, MIN(size, bytes.size));
+        build_id = wl_build_id_to_text(bytes.data, MIN(size, bytes.size));
+        info.build_id = build_id;
     } else {
         wl_cursor_u64(&body); /* device */
         info.inode = wl_cursor_u64(&body);

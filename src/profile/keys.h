@@ -15,9 +15,9 @@ typedef enum {
 typedef struct {
     const char *name;
     wl_key_kind kind;
+    bool is_only_for_wakeups;
     uint32_t (*of_event)(const wl_profile *profile, const wl_event *event);
     uint32_t (*of_location)(const wl_profile *profile, const wl_location *location);
-    bool is_only_for_wakeups;
 } wl_key;
 
 enum {

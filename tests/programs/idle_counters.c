@@ -32,7 +32,8 @@ static int move_to(int cpu)
 
 int main(void)
 {
-    static long long time_us[CPU_SETSIZE], entries[CPU_SETSIZE];
+    static long long time_us[CPU_SETSIZE];
+    static long long entries[CPU_SETSIZE];
     int cpus = (int)sysconf(_SC_NPROCESSORS_CONF);
     for (int cpu = 0; cpu < cpus; cpu++) {
         move_to(cpu);

@@ -21,8 +21,8 @@ static uint64_t or_unknown(GRand *dice, uint64_t value)
 
 static void put_code(wl_sink sink, GRand *dice)
 {
-    WL_PUT(sink, MODULE, .module = {WL_MODULE_FILE, "/app", ""});
-    WL_PUT(sink, MODULE, .module = {WL_MODULE_FILE, "/lib/libc.so.6", ""});
+    WL_PUT(sink, MODULE, .module = {WL_MODULE_FILE, "/app", .build_id = ""});
+    WL_PUT(sink, MODULE, .module = {WL_MODULE_FILE, "/lib/libc.so.6", .build_id = ""});
     WL_PUT(sink, FILE, .text = {"/app.c"});
     WL_PUT(sink, FILE, .text = {"/usr/include/poll.h"});
     for (uint32_t i = 1; i <= FUNCTIONS; i++) {

@@ -72,6 +72,15 @@ static wl_event_kind kind_of(const wl_chart_row *row)
                                       : WL_EVENTS_SPAN;
 }
 
+/* A level stands for all the threads that have no row of their own. */
+static bool shows_thread(const wl_chart *chart, const wl_chart_row *row, uint32_t owner,
+                         uint32_t thread)
+{
+    return row->kind == WL_ROW_LEVEL
+               ? !has_row(chart, kind_of(row) == WL_EVENTS_CPU ? "thread" : "other", thread)
+               : thread == owner;
+}
+
 static sums model(const wl_profile *profile, const wl_query *query, const wl_chart *chart,
                   const wl_chart_row *row, const char *series)
 {
@@ -98,9 +107,7 @@ static sums model(const wl_profile *profile, const wl_query *query, const wl_cha
             if (is_in_series && !(owner && wl_process_at(profile, process)->is_bystander))
                 spread(&result, chart, start_ns, duration_ns,
                        1e9 * (row->id[0] == 'w' ? event.wakeups : event.count), 0);
-        } else if (row->kind == WL_ROW_LEVEL
-                       ? !has_row(chart, kind == WL_EVENTS_CPU ? "thread" : "other", event.thread)
-                       : event.thread == owner) {
+        } else if (shows_thread(chart, row, owner, event.thread)) {
             spread(&result, chart, event.duration_ns ? start_ns : start_ns - weight,
                    event.duration_ns ? duration_ns : weight, weight, 0);
         }
