@@ -36,5 +36,16 @@ char *wl_read_text_file(const char *path, const char *what, GError **error)
          *at; at++)
         if (at[0] != '\r' || at[1] != '\n')
             g_string_append_c(text, *at == '\r' ? '\n' : *at);
+    /* Values pasted from a web page or a data sheet bring no-break spaces with them. */
+    g_string_replace(text, "\u00a0", " ", 0);
+    g_string_replace(text, "\u202f", " ", 0);
     return g_string_free(text, FALSE);
+}
+
+char *wl_bare_value(const char *written)
+{
+    g_autofree char *value = g_strstrip(g_strndup(written, strcspn(written, "#")));
+    size_t length = strlen(value);
+    bool is_quoted = length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0];
+    return is_quoted ? g_strndup(value + 1, length - 2) : g_steal_pointer(&value);
 }

@@ -8,11 +8,9 @@
 
 wl_power_model *wl_read_power_model(const char *path, GError **error)
 {
-    g_autofree char *saved = wl_read_text_file(path, "power model", error);
-    if (!saved)
+    g_autofree char *text = wl_read_text_file(path, "power model", error);
+    if (!text)
         return NULL;
-    /* Values pasted from a data sheet bring no-break spaces with them. */
-    g_autofree char *text = g_utf8_normalize(saved, -1, G_NORMALIZE_NFKC);
     g_autofree char *name = g_path_get_basename(path);
     g_autoptr(GError) problem = NULL;
     bool is_xml = text[strspn(text, " \t\n")] == '<';

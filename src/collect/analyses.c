@@ -81,7 +81,8 @@ static bool set_entry(wl_analysis *analysis, const char *group, const char *key,
                       GError **error)
 {
     if (g_ascii_strcasecmp(group, "knobs") == 0) {
-        g_autofree char *assignment = g_strconcat(key, "=", value, NULL);
+        g_autofree char *bare = wl_bare_value(value);
+        g_autofree char *assignment = g_strconcat(key, "=", bare, NULL);
         return wl_settings_assign(&analysis->settings, assignment, error);
     }
     if (g_ascii_strcasecmp(group, "analysis") != 0 || g_ascii_strcasecmp(key, "description") != 0)

@@ -51,6 +51,8 @@ SAVED_AS = {
     "capitals": str.upper,
     "blank lines and indents": lambda text: text.replace("\n", " \n\n  "),
     "no last newline": str.rstrip,
+    "no-break spaces": lambda text: text.replace(" = ", "\u00a0=\u00a0"),
+    "quotes and comments": lambda text: text.replace("= on", '= "on"  # checked'),
 }
 
 

@@ -116,8 +116,9 @@ def test_a_key_file(trace: Result) -> None:
         KEYS.upper().replace("-W", "_W"),
         KEYS.replace("= 3", "= 3  # turbo"),
         KEYS.replace(" = ", "\u00a0=\u00a0"),
+        KEYS.replace("= 3", '= "3"'),
     ],
-    ids=["bom-crlf", "upper-case", "comment", "no-break-space"],
+    ids=["bom-crlf", "upper-case", "comment", "no-break-space", "quotes"],
 )
 def test_a_key_file_as_people_save_it(trace: Result, model: str | bytes) -> None:
     assert estimate(trace, model).total_j == approx(KEYS_J)
@@ -145,6 +146,7 @@ def test_an_android_profile(trace: Result, model: str, joules: float) -> None:
     [
         ("", "describes no CPU"),
         ("busy-w = 1", "[cpus]"),
+        (KEYS.replace("= 3", "= 10\u00b2"), "write a number"),
         (KEYS.replace("base-w", "bsae-w"), "did you mean 'base-w'"),
         (KEYS.replace("[machine]", "[machin]"), "did you mean 'machine'"),
         (KEYS.replace("busy-w.2GHz", "bussy-w.2GHz"), "did you mean 'busy-w'"),

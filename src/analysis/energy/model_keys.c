@@ -5,6 +5,7 @@
 #include "analysis/energy/model.h"
 #include "base/error.h"
 #include "base/suggest.h"
+#include "base/text_file.h"
 
 #define BUSY_PREFIX "busy-w."
 #define IDLE_PREFIX "idle-w."
@@ -125,8 +126,8 @@ static bool read_keys(wl_power_model *model, wl_cpu_group *group, GKeyFile *file
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (char **written = keys; *written; written++) {
         g_autofree char *key = g_strdelimit(folded(*written), "_", '-');
-        g_autofree char *value = g_key_file_get_value(file, section, *written, NULL);
-        value[strcspn(value, "#")] = '\0';
+        g_autofree char *whole = g_key_file_get_value(file, section, *written, NULL);
+        g_autofree char *value = wl_bare_value(whole);
         double watts = 0;
         if (!g_hash_table_add(seen, g_strdup(key)))
             return wl_fail(error, WL_ERROR_FORMAT, "%s is given twice; remove one", *written);
