@@ -52,6 +52,8 @@ static void charge(wl_cpu_ledger *ledger, cpu_state *cpu, uint64_t now_ns)
     wl_cpu_account *account = &cpu->thread->account;
     account->cpus |= UINT64_C(1) << cpu->number % 64;
     account->last_cpu = cpu->number;
+    account->first_ns = account->is_listed ? account->first_ns : since_ns;
+    account->last_ns = MAX(account->last_ns, now_ns);
     account->unsampled_ns += (int64_t)(now_ns - since_ns);
     if (!account->is_listed)
         g_ptr_array_add(ledger->listed, wl_thread_hold(cpu->thread));
@@ -182,9 +184,12 @@ static void write_remainders(wl_cpu_ledger *ledger, uint64_t now_ns, bool is_las
         wl_thread *thread = ledger->listed->pdata[i];
         if (!is_last && !thread->has_exited)
             continue;
+        /* A short thread must not seem to run before its start or after its end. */
+        uint64_t from_ns = MAX(since_ns, thread->account.first_ns);
+        uint64_t to_ns = thread->account.last_ns > from_ns ? thread->account.last_ns : now_ns;
         write_time(ledger, thread, WL_MODULE_UNSAMPLED,
                    (wl_cpu_time_record){
-                       since_ns, now_ns - since_ns, .cpu = thread->account.last_cpu,
+                       from_ns, MAX(to_ns, from_ns) - from_ns, .cpu = thread->account.last_cpu,
                        .cpu_ns = (uint64_t)((double)thread->account.unsampled_ns * uncovered)});
         thread->account = (wl_cpu_account){0};
         g_ptr_array_remove_index_fast(ledger->listed, i);

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     uint64_t cpus; /* a bit for each that it has run on */
     uint32_t last_cpu;
+    uint64_t first_ns, last_ns; /* when it ran */
     int64_t unsampled_ns;
     bool is_listed;
 } wl_cpu_account;

@@ -135,3 +135,10 @@ def test_without_stacks_completeness_is_unknown(tmp_path: Path, spin: Path) -> N
     result = record(tmp_path, spin, 0.2, flags=["-k", "stacks=off"])
     assert result.rows("hotspots")[0]["function"] == "burn"
     assert result.summary()["complete_stacks_pct"] is None
+
+
+def test_a_short_thread_has_time_only_while_it_lived(tmp_path):
+    threads = build(tmp_path, "threads.c")
+    result = record(tmp_path, "sh", "-c", f"sleep 0.3; {threads} brief 0.0005; true")
+    assert "threads" in result.by("process")
+    assert "threads" not in result.by("process", "--time", "0:0.25")
