@@ -50,9 +50,13 @@ static void weigh_energy(wl_stand_in *stand_in, const wl_query *query, wl_report
     unfiltered->to_ns = query->to_ns;
     wl_add_energy_notes(notes, profile, unfiltered, budget, split);
     for (int kind = 0; split && kind < WL_WORK_KINDS; kind++) {
+        uint32_t usual_stack = kind == WL_EVENTS_OTHER_CPU
+                                   ? wl_stand_in_named_stack(stand_in, "[other processes]")
+                                   : 0;
         for (guint i = 0; i < split->events[kind]->len; i++) {
-            const wl_event *event = &g_array_index(split->events[kind], wl_event, i);
-            wl_stand_in_add(stand_in, *event, event->weight);
+            wl_event event = g_array_index(split->events[kind], wl_event, i);
+            event.stack = event.stack ? event.stack : usual_stack;
+            wl_stand_in_add(stand_in, event, event.weight);
         }
     }
     add_rest(stand_in, query, "[idle]", split ? split->idle_nj : 0);
