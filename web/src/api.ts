@@ -65,7 +65,7 @@ export const api = {
     row: string,
     time: T.TimeRange,
     signal?: AbortSignal,
-    filters: readonly string[] = [],
+    filters?: readonly string[],
   ) =>
     get<T.TimelineEvent | null>(
       "event",

@@ -48,6 +48,14 @@ export const tablesOf = (report: Report): Table[] =>
     return { ...layout, name, rows, leftOut: layout.rows - rows.length };
   });
 
+const ABOUT_CODE = ["function", "module"];
+
+/** Whether the table is about code, and its one row names none. */
+export function lacksStacks({ rows: [row, ...others] }: Table): boolean {
+  if (!row || others.length > 0) return false;
+  return ABOUT_CODE.some((key) => key in row) && ABOUT_CODE.every((key) => row[key] == null);
+}
+
 const NO_TABLE: Table = {
   name: "",
   title: null,

@@ -12,13 +12,18 @@ export const threadsResult = once(() =>
   record("threads.wlp", [], [program("threads"), "worker", "0.4", HOSTILE_NAME, "0.2"]),
 );
 
+/** More threads than the timeline has rows for. */
 export const crowdResult = once(() => {
-  const pairs = Array.from({ length: 80 }, (_, index) => [`worker-${index}`, "0.008"]);
-  return record("crowd.wlp", [], [program("threads"), ...pairs.flat()]);
+  const busier = Array.from({ length: 100 }, () => ["busy", "0.008"]).flat();
+  return record("crowd.wlp", [], [program("threads"), ...busier, "least", "0.004"]);
 });
 
 export const pollerResult = once(() =>
-  record("poller.wlp", ["-a", "energy", "-d", "0.5", "--stop-command"], ["sh", "-c", `${program("poller")} & trap 'kill $!' TERM; wait; true`]),
+  record(
+    "poller.wlp",
+    ["-a", "energy", "-d", "0.5", "--stop-command"],
+    ["sh", "-c", `${program("poller")} & trap 'kill $!' TERM; wait; true`],
+  ),
 );
 
 export function imported(trace: string): string {

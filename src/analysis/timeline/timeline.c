@@ -159,12 +159,24 @@ static GArray *cut_row(const wl_lanes *lanes, const wl_sheet *sheet, wl_row *row
     return all;
 }
 
+/* CPUs share a scale, so that a little core looks slower than a big one. */
+static double highest_reading(const wl_lanes *lanes, const wl_lane *own)
+{
+    double peak = own->peak;
+    for (guint i = 0; own->type->track == WL_TRACK_CPU_FREQUENCY && i < lanes->all->len; i++) {
+        const wl_lane *other = lanes->all->pdata[i];
+        peak = other->type == own->type ? MAX(peak, other->peak) : peak;
+    }
+    return peak;
+}
+
 /* A rate has no top of its own: the narrower the columns, the higher it gets. */
-static double top_of_scale(const wl_row *row, const GArray *series, unsigned pixels)
+static double top_of_scale(const wl_lanes *lanes, const wl_row *row, const GArray *series,
+                           unsigned pixels)
 {
     double top = 0;
-    if (is_reading(row->type))
-        top = ((const wl_lane *)row->lanes->pdata[0])->peak;
+    if (series && is_reading(row->type))
+        top = highest_reading(lanes, row->lanes->pdata[0]);
     else if (series && (row->type->kind == WL_ROW_RATE || row->type->kind == WL_ROW_LEVEL))
         for (unsigned column = 0; column < pixels; column++) {
             double sum = 0;
@@ -206,7 +218,7 @@ wl_chart *wl_timeline_chart(wl_timeline *timeline, const wl_query *query, unsign
                               row->type->unit,
                               row->filter,
                               row->type->kind,
-                              top_of_scale(row, series, pixels),
+                              top_of_scale(timeline->lanes, row, series, pixels),
                               series};
         g_array_append_val(chart->rows, shown);
     }

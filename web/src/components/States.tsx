@@ -32,9 +32,11 @@ export function Empty({ title, children }: { title: string; children?: Component
 }
 
 export function Failure({ error, retry }: { error: Error; retry?: () => void }) {
+  // A message may begin with a file's name, which keeps its case.
+  const text = error.message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
   const message = (
     <p>
-      <Prose text={error.message.charAt(0).toUpperCase() + error.message.slice(1)} />
+      <Prose text={text} />
     </p>
   );
   if (error instanceof NotExported) return <Empty title="Not in this file">{message}</Empty>;

@@ -16,6 +16,8 @@ export interface GridColumn<T> {
   width: number;
   /** Its share of the room that is left over. */
   grow?: number;
+  /** Without `grow`: the width that it takes where there is room. */
+  wanted?: number;
   isNumber?: boolean;
   cell: (row: T) => ComponentChildren;
 }
@@ -130,8 +132,9 @@ export function Grid<T>(props: Props<T>) {
 
   const first = Math.max(0, Math.min(rows.length, Math.floor(scrollTop / ROW_HEIGHT)) - SPARE_ROWS);
   const shown = rows.slice(first, first + Math.ceil(height / ROW_HEIGHT) + 2 * SPARE_ROWS);
-  const tracks = columns.map(({ width, grow }) =>
-    grow ? `minmax(${width}px, ${grow}fr)` : `${width}px`,
+  const tracks = columns.map(
+    ({ width, grow, wanted = width }) =>
+      `minmax(${width}px, ${grow ? `${grow}fr` : `${wanted}px`})`,
   );
   const minWidth = columns.reduce((sum, column) => sum + column.width, 0);
   return (

@@ -100,7 +100,7 @@ export function TreeGrid({
   );
 
   const flat = useMemo(() => gridColumns(table).filter(({ name }) => name !== "depth"), [table]);
-  const name = flat.find(({ grow }) => grow);
+  const name = flat.find(({ isNumber }) => isNumber === false);
   const depth = nodes.reduce((deepest, node) => Math.max(deepest, node.depth), 0);
   const columns = flat.map((column): GridColumn<CallNode> =>
     column === name

@@ -4,10 +4,12 @@ import { Bar } from "../components/Bar";
 import { baseName, formatCount, formatMeasure, formatPercent, titleOf, UNKNOWN } from "../format";
 import { numberIn, shortName, type Table } from "../rows";
 import type { GridColumn } from "./Grid";
+import { widthFor } from "./measure";
 
 /** Numbers that name something, and so have no separators. */
 const IDENTIFIERS = new Set(["pid", "tid", "cpu", "line"]);
-const CHARACTER_WIDTH = 7.2;
+const SORT_MARK_WIDTH = 14;
+const WIDEST_TEXT = 260;
 const MEASURED_ROWS = 200;
 
 export function headingOf({ name, title }: Column): string {
@@ -53,17 +55,18 @@ function gridColumn(column: Column, rows: Row[]): GridColumn<Row> {
   if (column.show === "bar") return barColumn(column);
   const title = headingOf(column);
   const isNumber = column.type === "integer" || column.type === "number";
-  const longest = Math.max(
-    title.length + 0.5,
-    ...rows.slice(0, MEASURED_ROWS).map((row) => shortText(row, column).length),
-  );
-  const wanted = Math.ceil(longest * CHARACTER_WIDTH) + 22;
+  const texts = rows.slice(0, MEASURED_ROWS).map((row) => shortText(row, column));
+  // A row further down may have a longer unit than those measured.
+  if (column.name.endsWith("_s")) texts.push("00.0 ms");
+  const wanted = Math.max(widthFor("heading", [title]) + SORT_MARK_WIDTH, widthFor("cell", texts));
+  const isLong = column.show === "symbol" || (wanted > WIDEST_TEXT && column.show !== "path");
   return {
     name: column.name,
     title,
     isNumber,
-    width: isNumber ? Math.max(wanted, 60) : Math.min(wanted, column.show === "symbol" ? 150 : 96),
-    grow: isNumber ? 0 : Math.min(wanted, 320) * (column.show === "symbol" ? 2 : 1),
+    width: isNumber ? Math.max(wanted, 60) : Math.min(wanted, isLong ? 180 : 96),
+    wanted: Math.min(wanted, WIDEST_TEXT),
+    grow: isLong ? (column.show === "symbol" ? 2 : 1) : 0,
     cell: (row) => {
       const cell = row[column.name];
       const isFaint = cell == null || (cell === 0 && !IDENTIFIERS.has(column.name));

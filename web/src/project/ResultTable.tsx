@@ -63,7 +63,11 @@ function ResultRow({ row, live, fresh, onRename, onDelete }: Actions & { row: Ro
           </div>
         )}
       </th>
-      <td class="clip">{analysis && <span class="pj-badge">{analysis}</span>}</td>
+      <td class="clip pj-analyses">
+        {analysis?.split(",").map((name) => (
+          <span class="pj-badge">{name}</span>
+        ))}
+      </td>
       <td class="muted">{dateText(textOf(row.started))}</td>
       <td class="pj-number">{problem ? "" : formatSeconds(numberOf(row.elapsed_s))}</td>
       <td class="pj-number">{formatBytes(numberOf(row.size_bytes))}</td>

@@ -4,6 +4,7 @@ import { Button } from "../components/Button";
 import { type Fact, Facts } from "../components/Facts";
 import { Tooltip } from "../components/Tooltip";
 import { baseName, formatMoment, formatSeconds } from "../format";
+import { toFunction } from "../links";
 import { hrefOf } from "../url-state";
 import { resample } from "./columns";
 import type { Strip } from "./draw";
@@ -24,15 +25,16 @@ function whereIs({ file, line, module }: Frame): string {
   return line ? `${baseName(file)}:${line}` : baseName(file);
 }
 
-function Stack({ frames, hasLinks }: { frames: Frame[]; hasLinks?: boolean }) {
+/** With a metric, each frame leads to its line of source. */
+function Stack({ frames, metric }: { frames: Frame[]; metric?: string }) {
   return (
     <ol class="tl-stack" aria-label="Stack, innermost first">
       {frames.map((frame) => {
         const name = frame.function_short ?? frame.function ?? "[unknown]";
         return (
           <li>
-            {hasLinks && frame.function && frame.file ? (
-              <a class="mono clip" href={hrefOf({ tab: "source", function: frame.function })}>
+            {metric && frame.function && frame.file ? (
+              <a class="mono clip" href={hrefOf(toFunction("source", { ...frame }, metric))}>
                 {name}
               </a>
             ) : (
@@ -110,11 +112,13 @@ export function EventTip({ hover, strip, near, event, error }: TipProps) {
 
 interface PaneProps {
   event: TimelineEvent;
+  /** What its stack is charged under. */
+  metric: string;
   onZoom: () => void;
   onClose: () => void;
 }
 
-export function EventPane({ event, onZoom, onClose }: PaneProps) {
+export function EventPane({ event, metric, onZoom, onClose }: PaneProps) {
   return (
     <aside class="tl-pane" aria-label="Event">
       <header>
@@ -127,7 +131,7 @@ export function EventPane({ event, onZoom, onClose }: PaneProps) {
       </header>
       <div class="tl-pane-body" tabIndex={0}>
         <Facts facts={factsOf(event)} />
-        {event.stack.length > 0 && <Stack frames={event.stack} hasLinks />}
+        {event.stack.length > 0 && <Stack frames={event.stack} metric={metric} />}
       </div>
     </aside>
   );

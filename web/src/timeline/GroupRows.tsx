@@ -31,7 +31,7 @@ function RowName({ row, filters }: { row: TimelineRow; filters: string[] }) {
     );
   }
   const isOn = filters.includes(filter);
-  // Two filters on one key would leave nothing.
+  // A click moves the filter from row to row.
   const key = filter.slice(0, filter.indexOf("=") + 1);
   const others = filters.filter((each) => !each.startsWith(key));
   return (
@@ -63,6 +63,7 @@ interface Props {
   filters: string[];
   outlines: Outline[];
   onToggle: () => void;
+  onFold: () => void;
 }
 
 export function GroupRows(props: Props) {
@@ -77,7 +78,7 @@ export function GroupRows(props: Props) {
         <button type="button" class="tl-name" aria-expanded={group.isOpen} onClick={props.onToggle}>
           <Icon name={group.isOpen ? "down" : "right"} />
           <span class="clip">{group.name}</span>
-          <span class="tl-count">{formatCount(group.rows.length)}</span>
+          <span class="tl-count">{formatCount(group.rowCount)}</span>
         </button>
         <ul class="tl-legend" aria-label="Legend">
           {legend.map(({ name, color }) => (
@@ -86,6 +87,21 @@ export function GroupRows(props: Props) {
               {name}
             </li>
           ))}
+          {group.isOpen && group.canFold && (
+            <li>
+              <button
+                type="button"
+                class="tl-fold"
+                // Else it would start a drag across the rows.
+                onPointerDown={(event) => event.stopPropagation()}
+                onClick={props.onFold}
+              >
+                {group.rows.length < group.rowCount
+                  ? `Busiest ${group.rows.length} · show all ${formatCount(group.rowCount)}`
+                  : "Show only the busiest"}
+              </button>
+            </li>
+          )}
           {showsShares && <li class="tl-scale">height: 0 – 100% of the time</li>}
         </ul>
       </header>

@@ -47,14 +47,18 @@ function Timeline({ state, result }: TabProps) {
   const viewport = useViewport(state.options.zoom, { from: 0, to: result.elapsed_s });
   const { view } = viewport;
 
-  const closed = state.options.closed?.split(",") ?? [];
-  const toggle = (name: string) => {
-    const next = closed.includes(name) ? closed.filter((each) => each !== name) : [...closed, name];
-    navigate({ options: { closed: next.join(",") || null } }, "replace");
+  const groupsIn = (option: "closed" | "unfolded") => state.options[option]?.split(",") ?? [];
+  const toggle = (option: "closed" | "unfolded", name: string) => {
+    const now = groupsIn(option);
+    const next = now.includes(name) ? now.filter((each) => each !== name) : [...now, name];
+    navigate({ options: { [option]: next.join(",") || null } }, "replace");
   };
   const sight = { start: scrolled - MARGIN_PX, end: scrolled + size.height + MARGIN_PX };
   const arrange = (rows: TimelineRow[]) =>
-    placeGroups(rows, closed).map((group) => ({ group, inSight: rowsInSight(group, sight) }));
+    placeGroups(rows, groupsIn("closed"), groupsIn("unfolded")).map((group) => ({
+      group,
+      inSight: rowsInSight(group, sight),
+    }));
   const { strips, error, isLoading, retry } = useStrips(
     {
       result: state.result,
@@ -71,9 +75,9 @@ function Timeline({ state, result }: TabProps) {
   const gestures = useGestures(viewport, width, state.time, (at) => setClickedPlace(placeOf(at)));
   const { hover, selection } = gestures;
   const place = placeOf(hover);
-  const hovered = useEvent(state.result, place, HOVER_MS);
+  const hovered = useEvent(state, place, HOVER_MS);
   const hoveredStrip = place && strips.newest.get(place.rowId);
-  const clicked = useEvent(state.result, clickedPlace, 0).found;
+  const clicked = useEvent(state, clickedPlace, 0).found;
   useKeys(viewport, selection, hover?.share);
 
   const marks = { axis: axisOf(view, width), view, width, selection, pointer: hover?.share };
@@ -116,7 +120,8 @@ function Timeline({ state, result }: TabProps) {
                   width={width}
                   filters={state.filters}
                   outlines={[hovered.found, clicked].filter((found) => found !== null)}
-                  onToggle={() => toggle(arranged.group.name)}
+                  onToggle={() => toggle("closed", arranged.group.name)}
+                  onFold={() => toggle("unfolded", arranged.group.name)}
                 />
               ))}
               <Overlay {...marks} />
@@ -127,6 +132,7 @@ function Timeline({ state, result }: TabProps) {
       {clicked && (
         <EventPane
           event={clicked.event}
+          metric={clicked.rowId.startsWith("wakeups:") ? "wakeups" : "cpu"}
           onZoom={() => viewport.jumpTo(surround(clicked.range, lengthOf(view)))}
           onClose={() => setClickedPlace(null)}
         />

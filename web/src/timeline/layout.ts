@@ -9,10 +9,12 @@ const ROW_HEIGHTS: Record<TimelineRow["kind"], number> = {
   activity: 26,
   states: 26,
   rate: 52,
-  level: 44,
+  level: 38,
 };
 /** Rows are asked for in whole pages, so that scrolling seldom waits. */
 const PAGE = 16;
+/** The busiest threads. A longer list would push sleep states and power out of sight. */
+const FOLDED_ROWS = 6;
 
 export interface PlacedRow {
   row: TimelineRow;
@@ -27,36 +29,42 @@ export interface Group {
   name: string;
   isOpen: boolean;
   rows: PlacedRow[];
+  /** With those that folding hides. */
+  rowCount: number;
+  canFold: boolean;
   top: number;
   height: number;
 }
 
-export function placeGroups(rows: readonly TimelineRow[], closed: readonly string[]): Group[] {
-  const groups = new Map<string, Group>();
-  rows.forEach((row, index) => {
-    const name = row.group;
-    const group = groups.get(name) ?? emptyGroup(name, !closed.includes(name));
-    groups.set(name, group);
-    const height = ROW_HEIGHTS[row.kind];
-    group.rows.push({ row, index, top: group.height, height });
-    if (group.isOpen) group.height += height;
+/** `closed` and `unfolded` name groups. */
+export function placeGroups(
+  all: readonly TimelineRow[],
+  closed: readonly string[],
+  unfolded: readonly string[],
+): Group[] {
+  const listed = all.map((row, index) => ({ row, index }));
+  let bottom = 0;
+  return [...new Set(all.map((row) => row.group))].map((name, _, names) => {
+    const members = listed.filter(({ row }) => row.group === name);
+    const isOpen = !closed.includes(name);
+    const isOfThreads = members.some(({ row }) => row.filter?.startsWith("tid="));
+    const canFold = isOfThreads && names.length > 1 && members.length > FOLDED_ROWS + 2;
+    const shown = canFold && !unfolded.includes(name) ? members.slice(0, FOLDED_ROWS) : members;
+    let height = HEADING_HEIGHT;
+    const rows = (isOpen ? shown : []).map((member): PlacedRow => {
+      const placed = { ...member, top: height, height: ROW_HEIGHTS[member.row.kind] };
+      height += placed.height;
+      return placed;
+    });
+    const top = bottom;
+    bottom += height;
+    return { name, isOpen, rows, rowCount: members.length, canFold, top, height };
   });
-  let top = 0;
-  for (const group of groups.values()) {
-    group.top = top;
-    top += group.height;
-  }
-  return [...groups.values()];
-}
-
-function emptyGroup(name: string, isOpen: boolean): Group {
-  return { name, isOpen, rows: [], top: 0, height: HEADING_HEIGHT };
 }
 
 /** The rows that reach into a span of pixels from the top of all groups. */
 export function rowsInSight(group: Group, sight: Span): PlacedRow[] {
   const [start, end] = [sight.start - group.top, sight.end - group.top];
-  if (!group.isOpen) return [];
   return group.rows.filter(({ top, height }) => top + height > start && top < end);
 }
 

@@ -9,7 +9,9 @@ export function silhouetteOf(rows: readonly TimelineRow[]): TimelineRow | undefi
   const values: number[] = [];
   for (const row of rows) {
     for (const series of row.series.filter(({ rank }) => row.kind !== "states" || rank === 0))
-      series.values.forEach((value, column) => (values[column] = (values[column] ?? 0) + (value ?? 0)));
+      series.values.forEach(
+        (value, column) => (values[column] = (values[column] ?? 0) + (value ?? 0)),
+      );
   }
   const series = [{ name: "", rank: 0, values }];
   return rows[0] && { ...rows[0], kind: "rate", max: Math.max(...values, 1e-9), series };

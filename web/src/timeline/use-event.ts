@@ -1,5 +1,6 @@
 // The exact event at a place in a row.
 import { api, isExported, type TimelineEvent, type TimeRange } from "../api";
+import type { UrlState } from "../url-state";
 import { useAnswer } from "../use-answer";
 
 export interface Place {
@@ -20,15 +21,15 @@ export const rangeOfEvent = (event: TimelineEvent): TimeRange => ({
 });
 
 /** Asks once the place has stayed the same for `delayMs`. Never gives another place's event. */
-export function useEvent(result: string | null, place: Place | null, delayMs: number) {
+export function useEvent({ result, filters }: UrlState, place: Place | null, delayMs: number) {
   const { value, error, isLoading } = useAnswer(
     async (signal) => {
       if (!place || isExported) return null;
       await rest(delayMs, signal);
-      const event = await api.event(result, place.rowId, place.range, signal);
+      const event = await api.event(result, place.rowId, place.range, signal, filters);
       return event && { event, rowId: place.rowId, range: rangeOfEvent(event) };
     },
-    [result, place],
+    [result, filters, place],
   );
   // While the pointer moves within one long event, it stays.
   const stillHolds =

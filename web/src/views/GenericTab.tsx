@@ -12,6 +12,7 @@ import { useReport } from "../use-report";
 import { AnyTable } from "./AnyTable";
 import { groupings } from "./groupings";
 import { NoData } from "./NoData";
+import { Residency } from "./Residency";
 
 export function GenericTab({ info, state, result, metric, view }: TabProps & { view: ViewInfo }) {
   const option = `by.${view.name}`;
@@ -53,6 +54,7 @@ export function GenericTab({ info, state, result, metric, view }: TabProps & { v
             <NoData notes={notes} />
           ) : (
             <div class="page cards">
+              {tables[0] && <Residency table={tables[0]} />}
               {tables.map((table) => (
                 <AnyTable key={table.name} table={table} state={state} metric={fitting.name} />
               ))}

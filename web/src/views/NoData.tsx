@@ -3,7 +3,7 @@ import type { Note } from "../api";
 import { Button } from "../components/Button";
 import { Empty } from "../components/States";
 import type { TabProps } from "../tab-props";
-import { navigate, useUrlState } from "../url-state";
+import { hrefOf, navigate, useUrlState } from "../url-state";
 
 /** Notes that tell why a view is empty, and which analysis would fill it. */
 const REASONS = /^(not-recorded|nothing-chosen|no-meter|platform-missing)$/;
@@ -21,6 +21,26 @@ export function NoData({ notes }: { notes: Note[] }) {
       {isNarrowed && (
         <Button onClick={() => navigate({ filters: [], time: null })}>Show the whole run</Button>
       )}
+    </Empty>
+  );
+}
+
+/** There is time, as from a kernel trace, but nothing says in which code. */
+export function NoStacks() {
+  return (
+    <Empty title="No function is known here">
+      <p>
+        This time was recorded without stacks. To see functions, record with{" "}
+        <code>wattline record -a hotspots -- COMMAND</code>
+      </p>
+      <div class="choices">
+        <a class="button" href={hrefOf({ tab: "bottom-up", options: { by: "process" } })}>
+          See it by process
+        </a>
+        <a class="button" href={hrefOf({ tab: "bottom-up", options: { by: "thread,tid" } })}>
+          See it by thread
+        </a>
+      </div>
     </Empty>
   );
 }

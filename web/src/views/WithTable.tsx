@@ -3,9 +3,9 @@ import { useMemo } from "preact/hooks";
 import type { Report } from "../api";
 import { NoteBar } from "../components/Notes";
 import { Await } from "../components/States";
-import { firstTable, type Table } from "../rows";
+import { firstTable, lacksStacks, type Table } from "../rows";
 import type { Answer } from "../use-answer";
-import { NoData } from "./NoData";
+import { NoData, NoStacks } from "./NoData";
 
 interface Props {
   answer: Answer<Report>;
@@ -21,7 +21,7 @@ export function WithTable({ answer, hidesNotes, children }: Props) {
       {({ notes }) =>
         table?.rows.length ? (
           <>
-            {children(table)}
+            {lacksStacks(table) ? <NoStacks /> : children(table)}
             {!hidesNotes && <NoteBar notes={notes} />}
           </>
         ) : (

@@ -3,10 +3,10 @@ import { useMemo } from "preact/hooks";
 import type { Row } from "../../api";
 import { formatMeasure, formatPercent } from "../../format";
 import { Grid, type GridColumn } from "../../grid/Grid";
+import { widthFor } from "../../grid/measure";
 import { numberIn, placeOf, type Table, textIn } from "../../rows";
 import { highlight, type Language } from "./highlight";
 
-const CHARACTER_WIDTH = 7.3;
 const WIDEST_CODE = 1400;
 
 export const heatOf = (row: Row | undefined) => numberIn(row, "total_pct") ?? 0;
@@ -28,17 +28,15 @@ function withHeadings(rows: Row[]): Row[] {
 function columnsOf(table: Table, language: Language): GridColumn<Row>[] {
   const hottest = heatOf(hottestOf(table.rows));
   const self = table.columns.find(({ name }) => /^self_(?!pct$)/.test(name))?.name ?? "";
-  const longest = (text: (row: Row) => string | null) =>
-    Math.ceil(
-      CHARACTER_WIDTH * table.rows.reduce((most, row) => Math.max(most, text(row)?.length ?? 0), 4),
-    ) + 20;
+  const widthOf = (name: string, title: string) => {
+    const texts = table.rows.map((row) => (textIn(row, name) ?? "").replaceAll("\t", "    "));
+    const longest = texts.reduce((most, text) => (text.length > most.length ? text : most), "");
+    return Math.max(widthFor("code", [longest]), widthFor("heading", [title]));
+  };
   const gutter = (name: string, title: string): GridColumn<Row> => ({
     name,
     title,
-    width: Math.max(
-      longest((row) => textIn(row, name)),
-      title.length * 7 + 22,
-    ),
+    width: widthOf(name, title),
     isNumber: true,
     cell: (row) => (
       <span class="code faint" title={placeOf(row) ?? undefined}>
@@ -62,7 +60,7 @@ function columnsOf(table: Table, language: Language): GridColumn<Row>[] {
     {
       name: "self",
       title: "Self",
-      width: 74,
+      width: 78,
       isNumber: true,
       cell: (row) => (row[self] ? formatMeasure(self, numberIn(row, self)) : null),
     },
@@ -71,10 +69,7 @@ function columnsOf(table: Table, language: Language): GridColumn<Row>[] {
     {
       name: "text",
       title: language === "assembly" ? "Instruction" : "Code",
-      width: Math.min(
-        longest((row) => textIn(row, "text")),
-        WIDEST_CODE,
-      ),
+      width: Math.min(widthOf("text", "Instruction"), WIDEST_CODE),
       grow: 1,
       cell: (row) =>
         row.heading ? (

@@ -53,6 +53,7 @@ export function SideBySide({
 
   const { file, line: number, address } = state.options;
   const hasLines = lines.rows.some((row) => row.line !== null);
+  const hasText = lines.rows.some((row) => row.text !== null);
   const hasInstructions = instructions.rows.some((row) => row.text !== null);
   const clicked = instructions.rows.find((row) => address !== undefined && row.address === address);
   const line =
@@ -63,15 +64,13 @@ export function SideBySide({
   const path = textIn(line ?? lines.rows[0], "file");
   return (
     <>
-      <div class={hasLines ? "split listings" : "split listings without-source"}>
+      <div class={hasText ? "split listings" : "split listings without-source"}>
         <section class="pane">
           <h2 class="pane-title">
             Source{" "}
             <span class="clip muted" title={path ?? undefined}>
               {path}
-              {hasLines &&
-                lines.rows.every((row) => row.text === null) &&
-                " (its text is not in the result)"}
+              {hasLines && !hasText && " (its text is not in the result)"}
             </span>
           </h2>
           {hasLines ? (

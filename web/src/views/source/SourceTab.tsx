@@ -6,13 +6,13 @@ import { Choice, type Option } from "../../components/Choice";
 import { Await } from "../../components/States";
 import { formatPercent } from "../../format";
 import { toFunction } from "../../links";
-import { firstTable, numberIn, shortName, textIn } from "../../rows";
+import { firstTable, lacksStacks, numberIn, shortName, textIn } from "../../rows";
 import type { TabProps } from "../../tab-props";
 import { hrefOf, navigate } from "../../url-state";
 import { toError, useAnswer } from "../../use-answer";
 import { queryOf, useReport } from "../../use-report";
 import { BY_FUNCTION } from "../groupings";
-import { NoWeight } from "../NoData";
+import { NoStacks, NoWeight } from "../NoData";
 import { type Code, SideBySide } from "./SideBySide";
 import "./source.css";
 
@@ -56,6 +56,7 @@ export function SourceTab(props: TabProps) {
     navigate({ options: { file: null, line: null, address: null } }, "replace");
     setJumps(jumps + 1);
   };
+  if (!name && lacksStacks(firstTable(hotspots.value))) return <NoStacks />;
   return (
     <>
       <div class="toolbar source-toolbar">

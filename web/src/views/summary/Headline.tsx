@@ -49,9 +49,26 @@ function Time({ run, isNarrowed }: { run: Row; isNarrowed: boolean }) {
   );
 }
 
+function Cost({ row, lost }: { row: Row; lost: number }) {
+  return (
+    <>
+      <strong>{formatNumber(numberIn(row, "per_s"))} a second</strong>, which cost about{" "}
+      {formatSeconds(lost)} of deep sleep.
+    </>
+  );
+}
+
 function Wakeups({ row }: { row: Row }) {
   const lost = numberIn(row, "sleep_lost_s");
   if (!lost) return null;
+  if (row.cause === "unknown")
+    return (
+      <p>
+        The costliest wake-ups have no recorded cause
+        {row.process != null && `, and ran ${textIn(row, "process") ?? ""}`}:{" "}
+        <Cost row={row} lost={lost} />
+      </p>
+    );
   return (
     <p>
       The costliest wake-ups come from{" "}
@@ -61,9 +78,7 @@ function Wakeups({ row }: { row: Row }) {
         <FunctionLink row={row} metric="wakeups" />
       )}
       {row.process != null && ` in ${textIn(row, "process") ?? ""}`} (
-      {[row.cause, placeOf(row) ?? []].flat().join(", ")}):{" "}
-      <strong>{formatNumber(numberIn(row, "per_s"))} a second</strong>, which cost about{" "}
-      {formatSeconds(lost)} of deep sleep.
+      {[row.cause, placeOf(row) ?? []].flat().join(", ")}): <Cost row={row} lost={lost} />
     </p>
   );
 }

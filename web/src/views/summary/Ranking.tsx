@@ -23,24 +23,29 @@ interface Chart {
 const functionLink = (metric: string) => (row: Row) =>
   row.function == null ? null : toFunction("source", row, metric);
 
+const causeOf = (row: Row) => (row.cause === "unknown" ? "unknown cause" : textIn(row, "cause"));
+
+const wakerOf = (row: Row) =>
+  row.function == null
+    ? (textIn(row, "source") ?? textIn(row, "process") ?? causeOf(row) ?? UNKNOWN)
+    : shortName(row);
+
+/** What fires on a busy CPU wakes nothing, but would on an idle one. */
+const rateOf = (row: Row) =>
+  row.per_s
+    ? formatMeasure("per_s", numberIn(row, "per_s"))
+    : `fired ${formatMeasure("per_s", numberIn(row, "events_per_s"))}`;
+
 /** By the name of the summary's table, in the order shown. */
 export const CHARTS: Record<string, Chart> = {
   top_wakeups: {
     weight: "sleep_lost",
     caption: "deep sleep lost",
     more: { tab: "wakeups" },
-    name: (row) =>
-      row.function == null
-        ? (textIn(row, "source") ?? textIn(row, "cause") ?? UNKNOWN)
-        : shortName(row),
+    name: wakerOf,
     detail: (row) =>
-      [
-        formatMeasure("per_s", numberIn(row, "per_s") ?? numberIn(row, "events_per_s")),
-        row.cause,
-        row.process,
-        placeOf(row),
-      ]
-        .filter(Boolean)
+      [rateOf(row), causeOf(row), row.process, placeOf(row)]
+        .filter((part) => part && part !== wakerOf(row))
         .join(" · "),
     link: functionLink("wakeups"),
     colour: () => "--series-3",
@@ -59,7 +64,11 @@ export const CHARTS: Record<string, Chart> = {
     more: { tab: "idle" },
     name: (row) => textIn(row, "state") ?? "unknown",
     colour: (row) =>
-      row.state === "active" ? "--active" : row.state == null ? "--unknown" : "--sleep-3",
+      row.state === "active"
+        ? "--active"
+        : (row.state ?? "unknown") === "unknown"
+          ? "--unknown"
+          : "--sleep-3",
   },
   frequencies: {
     weight: "residency",
