@@ -136,6 +136,15 @@ static bool starts_with_frame(const wl_java_code *code)
     return memmem(code->bytes.data, MIN(code->bytes.size, MOST_PADDING), enter, strlen(enter));
 }
 
+/* When an adapter calls the JVM, to patch its caller, r13 holds the stack pointer of its entry. */
+static void guess_adapter(const wl_java_scene *scene, wl_java_guesses *guesses)
+{
+    uint64_t entry_sp = wl_scene_register(scene, R13);
+    if (scene->was_interrupted)
+        guess_while_moving_arguments(scene, guesses);
+    wl_java_guess(guesses, wl_scene_word(scene, entry_sp), entry_sp + WL_WORD_BYTES, scene->fp);
+}
+
 static void guess_stub(const wl_java_scene *scene, wl_java_guesses *guesses)
 {
     const wl_java_code *code = scene->code;
@@ -147,12 +156,20 @@ static void guess_stub(const wl_java_scene *scene, wl_java_guesses *guesses)
         return;
     if (code->frame_bytes)
         guess_pair(scene, scene->sp + code->frame_bytes - FRAME_ALIGNMENT, guesses);
-    if (starts_with_frame(code))
+    /* This one keeps a word between its frame and its return address. */
+    if (strcmp(code->name, "nmethod_entry_barrier") == 0)
+        wl_java_guess(guesses, wl_scene_word(scene, scene->fp + FRAME_ALIGNMENT),
+                      scene->fp + FRAME_ALIGNMENT + WL_WORD_BYTES, wl_scene_word(scene, scene->fp));
+    else if (starts_with_frame(code))
         guess_pair(scene, scene->fp, guesses);
     if (strstr(code->name, "dapters"))
-        guess_while_moving_arguments(scene, guesses);
+        guess_adapter(scene, guesses);
+    /* Its callers push two arguments, beyond their frames. */
+    unsigned arguments = strstr(code->name, "slow_subtype_check") ? 2 : 0;
     for (unsigned words = 0; words < MOST_PUSHED_WORDS; words++)
         guess_pushed(scene, words, guesses);
+    for (size_t i = 0; i < guesses->count; i++)
+        guesses->callers[i].sp += (uint64_t)arguments * WL_WORD_BYTES;
     guesses->may_be_whole = false;
 }
 

@@ -10,6 +10,7 @@ static const struct {
     size_t member;
 } wanted[] = {
     {"DebugNonSafepoints", offsetof(wl_jvm_flags, debug_non_safepoints)},
+    {"UsePerfData", offsetof(wl_jvm_flags, counters)},
     {"UseCompressedOops", offsetof(wl_jvm_flags, compressed_pointers)},
     {"UseCompressedClassPointers", offsetof(wl_jvm_flags, compressed_classes)},
     {"UseCompactObjectHeaders", offsetof(wl_jvm_flags, compact_headers)},

@@ -5,7 +5,7 @@
 
 /* The address of each switch's byte; 0 where this version has no such switch. */
 typedef struct {
-    uint64_t debug_non_safepoints;
+    uint64_t debug_non_safepoints, counters;
     uint64_t compressed_pointers, compressed_classes, compact_headers;
 } wl_jvm_flags;
 

@@ -181,6 +181,17 @@ wl_java_method *wl_java_method_at(wl_java_methods *methods, uint64_t address)
     return method;
 }
 
+bool wl_java_may_be_method(const wl_java_methods *methods, uint64_t address)
+{
+    const wl_jvm *jvm = methods->jvm;
+    if (g_hash_table_contains(methods->by_address, GSIZE_TO_POINTER(address)))
+        return true;
+    uint64_t body = wl_jvm_word(jvm, address + jvm->layout.method.body);
+    uint64_t pool = wl_jvm_word(jvm, body + jvm->layout.method.pool);
+    uint64_t holder = wl_jvm_word(jvm, pool + jvm->layout.pool.holder);
+    return pool && wl_jvm_word(jvm, holder + jvm->layout.klass.pool) == pool;
+}
+
 uint32_t wl_java_method_line(const wl_java_method *method, uint32_t bytecode_index)
 {
     line_start best = {0, method->first_line};

@@ -25,5 +25,9 @@ void wl_java_methods_free(wl_java_methods *methods);
 /* The method whose Method is at an address, or NULL if none is. It lasts until the next round. */
 wl_java_method *wl_java_method_at(wl_java_methods *methods, uint64_t address);
 
+/* Whether a word that may be garbage points to a Method. It remembers nothing, since the method may
+ * be one that was unloaded. */
+bool wl_java_may_be_method(const wl_java_methods *methods, uint64_t address);
+
 /* 0 if the class was compiled without lines. */
 uint32_t wl_java_method_line(const wl_java_method *method, uint32_t bytecode_index);

@@ -33,6 +33,20 @@ static bool follows_call(const wl_java_code *code, uint64_t pc)
     return wl_arch_call_before(bytes, pc, &target) != WL_NOT_A_CALL;
 }
 
+/* The JVM's own code calls some stubs, also by a tail call, which may_return_to would refuse. So
+ * that is asked only about places where an old return address could lie. */
+static bool fits_native_caller(const wl_step *step, const wl_java_scene *scene,
+                               wl_java_caller caller)
+{
+    const wl_code_provider *provider = step->provider;
+    if (scene->code->kind != WL_JAVA_STUB || scene->code->frame_bytes)
+        return false;
+    bool is_on_top = caller.sp == scene->sp + (wl_host_arch.call_pushes ? WL_WORD_BYTES : 0);
+    if (is_on_top || (!step->was_interrupted && caller.sp == scene->fp + PAIR_BYTES))
+        return provider->site_at(provider->context, caller.pc - 1) != NULL;
+    return provider->may_return_to(provider->context, caller.pc, scene->code->start);
+}
+
 /* The stack is littered with old return addresses, so a guess must also give the caller a frame
  * that makes sense. */
 static bool fits(const wl_java_walker *walker, const wl_step *step, const wl_java_scene *scene,
@@ -42,16 +56,14 @@ static bool fits(const wl_java_walker *walker, const wl_step *step, const wl_jav
         caller.sp - step->stack->start > step->stack->bytes.size)
         return false;
     if (!wl_jvm_holds_code(walker->jvm, caller.pc))
-        return scene->code->kind == WL_JAVA_STUB && !scene->code->frame_bytes &&
-               step->provider->may_return_to(step->provider->context, caller.pc,
-                                             scene->code->start);
+        return fits_native_caller(step, scene, caller);
     const wl_java_code *code = wl_code_cache_find_call(walker->code, caller.pc - 1);
     if (!code || scene->code->is_gone)
         return false;
     if (code->kind == WL_JAVA_INTERPRETER)
         return code->is_method_entry ||
                (caller.fp >= caller.sp &&
-                wl_java_method_at(walker->methods, slot_below(scene, caller.fp, METHOD_SLOT)));
+                wl_java_may_be_method(walker->methods, slot_below(scene, caller.fp, METHOD_SLOT)));
     if (!follows_call(code, caller.pc) && !is_deopt_handler(code, caller.pc))
         return false;
     uint64_t next = 0;

@@ -31,8 +31,9 @@ struct wl_gc_track {
     uint32_t number;
     collector collectors[MOST_COLLECTORS];
     size_t count;
-    uint64_t origin_ns;  /* the JVM's start on our clock */
-    uint64_t polled_ns;  /* the last poll */
+    uint64_t origin_ns; /* the JVM's start on our clock */
+    uint64_t polled_ns; /* the last poll */
+    uint64_t last_end_ns;
     uint64_t covered_ns; /* up to when the capture says that we were watching */
 };
 
@@ -131,6 +132,7 @@ static void poll_collector(wl_gc_track *track, collector *next)
     if (pauses > 1)
         from_ns = MIN(from_ns, MAX(track->polled_ns, track->origin_ns + next->written[LEFT]));
     put_span(track, from_ns, to_ns, paused_ns, pauses);
+    track->last_end_ns = MAX(track->last_end_ns, to_ns);
     memcpy(next->written, values, sizeof values);
 }
 
@@ -148,6 +150,11 @@ void wl_gc_track_poll(wl_gc_track *track, uint64_t now_ns)
     track->polled_ns = now_ns;
     if (now_ns > track->covered_ns + WL_NS_PER_S)
         cover(track, now_ns);
+}
+
+uint64_t wl_gc_track_last_end_ns(const wl_gc_track *track)
+{
+    return track->last_end_ns;
 }
 
 void wl_gc_track_close(wl_gc_track *track, uint64_t now_ns)

@@ -15,4 +15,7 @@ wl_gc_track *wl_gc_track_new(wl_recording *recording, const wl_process *process,
  * one span, with their exact sum. */
 void wl_gc_track_poll(wl_gc_track *track, uint64_t now_ns);
 
+/* When the last pause that was polled ended; 0 if there was none. */
+uint64_t wl_gc_track_last_end_ns(const wl_gc_track *track);
+
 void wl_gc_track_close(wl_gc_track *track, uint64_t now_ns);

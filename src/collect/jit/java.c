@@ -14,10 +14,19 @@
 #define LONGEST_START_NS (2 * WL_NS_PER_S)
 /* Code that a JVM first runs within this time of its exit may be gone before we read its name. */
 #define RUNNING_NAP_NS (20 * WL_NS_PER_MS)
+/* How long names are trusted when no counter tells that classes were unloaded. */
+#define BLIND_TRUST_NS (200 * WL_NS_PER_MS)
 
 enum {
     TOLERATED_EARLY_SHARE = 20 /* one sample in this many */
 };
+
+/* What was read from the JVM is checked again for each batch of samples; see wl_jvm_new_round. */
+typedef enum {
+    ROUND_OVER,
+    ROUND_PUT_OFF,
+    ROUND_OPEN,
+} round_state;
 
 typedef struct {
     wl_jit *jit;
@@ -35,8 +44,10 @@ typedef struct {
     wl_jvm_counters *counters;
     wl_class_path *class_path;
     wl_gc_track *gc_track;
+    round_state round;
+    bool has_counters;
     bool has_started; /* and made its counters */
-    uint64_t unloaded_counter, unloaded_classes;
+    uint64_t unloaded_counter, unloaded_classes, doubt_until_ns;
     uint64_t updated_ns;
     bool was_sampled; /* since then */
     /* Code compiled before DebugNonSafepoints was on has lines only at calls and loop ends. */
@@ -115,6 +126,7 @@ static void set_up(java *self)
     wl_module *module = wl_modules_add_jit(self->recording->modules, "java.jit");
     wl_jvm_flags flags = wl_jvm_find_flags(self->jvm);
     self->counters = wl_jvm_counters_new(self->jvm);
+    self->has_counters = wl_jvm_flag_is_on(self->jvm, flags.counters);
     wl_jvm_counters_update(self->counters);
     ask_for_exact_lines(self, flags.debug_non_safepoints);
     self->frames = wl_java_frames_new(self->jit, module, self->jvm);
@@ -165,20 +177,50 @@ static wl_walk_status step(void *state, const wl_step *next)
     return status;
 }
 
+/* A class that is gone stays readable until its memory is used again. So names remain in doubt
+ * until no more samples can come from before the unloading. */
+static void start_round(java *self, uint64_t time_ns)
+{
+    uint64_t unloaded = self->unloaded_counter ? wl_jvm_word(self->jvm, self->unloaded_counter) : 0;
+    uint64_t now_ns = wl_now_ns();
+    if (unloaded > self->unloaded_classes)
+        self->doubt_until_ns = now_ns;
+    self->unloaded_classes = unloaded;
+    bool is_blind = !self->unloaded_counter && now_ns > self->jvm->unloaded_ns + BLIND_TRUST_NS;
+    wl_jvm_new_round(self->jvm, now_ns, self->doubt_until_ns || is_blind);
+    if (time_ns > self->doubt_until_ns)
+        self->doubt_until_ns = 0;
+    self->round = ROUND_OPEN;
+}
+
+/* It is collections that free classes and code. So for samples from before the last one, what we
+ * remember is truer than what the JVM's memory holds now. */
+static void start_round_if_due(java *self, uint64_t time_ns)
+{
+    if (self->round == ROUND_OVER && self->gc_track)
+        wl_gc_track_poll(self->gc_track, time_ns);
+    if (self->round == ROUND_OVER)
+        self->round = ROUND_PUT_OFF;
+    if (self->round == ROUND_PUT_OFF &&
+        (!self->gc_track || time_ns >= wl_gc_track_last_end_ns(self->gc_track)))
+        start_round(self, time_ns);
+}
+
 static void see_thread(void *state, wl_thread *thread, uint64_t time_ns)
 {
     java *self = state;
     self->is_innermost = self->was_sampled = true;
-    if (self->threads)
-        wl_java_threads_see(self->threads, thread, time_ns);
+    if (!self->frames)
+        return;
+    start_round_if_due(self, time_ns);
+    wl_java_threads_see(self->threads, thread, time_ns);
 }
 
-static void wait_for_start(java *self, uint64_t now_ns)
+static void wait_for_start(java *self)
 {
     wl_jvm_counters_update(self->counters);
-    uint64_t done = wl_jvm_counter(self->counters, "sun.rt.createVmEndTime");
-    bool has_no_counters = !done && (!self->is_new || now_ns > self->noticed_ns + LONGEST_START_NS);
-    if (!wl_jvm_word(self->jvm, done) && !has_no_counters)
+    if (self->has_counters &&
+        !wl_jvm_word(self->jvm, wl_jvm_counter(self->counters, "sun.rt.createVmEndTime")))
         return;
     self->has_started = true;
     self->unloaded_counter = wl_jvm_counter(self->counters, "java.cls.unloadedClasses");
@@ -191,17 +233,15 @@ static void wait_for_start(java *self, uint64_t now_ns)
 static void poll_jvm(java *self, uint64_t now_ns)
 {
     if (!self->has_started)
-        wait_for_start(self, now_ns);
-    bool is_update_due = self->was_sampled && now_ns > self->updated_ns + WL_NS_PER_S;
-    if (is_update_due) {
+        wait_for_start(self);
+    if (self->was_sampled && now_ns > self->updated_ns + WL_NS_PER_S) {
         wl_class_path_update(self->class_path);
         self->updated_ns = now_ns;
         self->was_sampled = false;
     }
-    uint64_t unloaded = self->unloaded_counter ? wl_jvm_word(self->jvm, self->unloaded_counter) : 0;
-    wl_jvm_new_round(self->jvm, wl_now_ns(),
-                     self->unloaded_counter ? unloaded > self->unloaded_classes : is_update_due);
-    self->unloaded_classes = unloaded;
+    if (self->round == ROUND_PUT_OFF)
+        start_round(self, now_ns);
+    self->round = ROUND_OVER;
     wl_java_threads_rename(self->threads, now_ns);
     if (self->gc_track)
         wl_gc_track_poll(self->gc_track, now_ns);

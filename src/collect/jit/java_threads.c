@@ -4,6 +4,8 @@
 #include "hotspot/threads.h"
 #include "platform/clock.h"
 
+#define RETRY_NS (50 * WL_NS_PER_MS)
+
 enum {
     LIST_COST_SHARE = 500 /* reading the list of threads may take a five-hundredth of the time */
 };
@@ -61,6 +63,8 @@ static void rename_thread(const wl_java_threads *threads, wl_thread *thread)
         wl_tasks_rename(threads->tasks, thread, name);
     else
         complete_own_name(threads, thread);
+    if (!name && thread->named_ns > WL_NS_PER_S)
+        thread->named_ns -= WL_NS_PER_S - RETRY_NS; /* it may be too young to have one */
 }
 
 void wl_java_threads_rename(wl_java_threads *threads, uint64_t now_ns)
