@@ -46,6 +46,7 @@ foreach variable, row : libraries
   )
 endforeach
 
+subdir('agents/jvm')
 subdir('src')
 subdir('bin')
 if not get_option('collector_only')

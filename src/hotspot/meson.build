@@ -2,6 +2,9 @@ hotspot = declare_dependency(
   link_with: static_library(
     'hotspot',
     'arch_@0@.c'.format(host_machine.cpu_family()),
+    'attach.c',
+    'attach_agent.c',
+    'attach_state.c',
     'code.c',
     'code_cache.c',
     'counters.c',
@@ -14,7 +17,7 @@ hotspot = declare_dependency(
     'tables.c',
     'threads.c',
     'walker.c',
-    dependencies: unwind,
+    dependencies: [unwind, jvm_agent_bytes],
   ),
   dependencies: unwind,
 )

@@ -1,9 +1,8 @@
 /* java.c: follows one JVM through a recording: finds it, connects, and polls its parts. */
-#include <errno.h>
-
 #include "capture/note.h"
 #include "collect/jit/class_path.h"
 #include "collect/jit/gc_track.h"
+#include "collect/jit/java_access.h"
 #include "collect/jit/java_frames.h"
 #include "collect/jit/java_threads.h"
 #include "collect/jit/runtime.h"
@@ -37,6 +36,7 @@ typedef struct {
     uint64_t noticed_ns;
     bool is_new;   /* it was started during the recording */
     bool is_tried; /* `jvm` is NULL for good if it is now */
+    wl_java_access *access;
     wl_jvm *jvm;
     /* These exist once it is ready. */
     wl_java_frames *frames;
@@ -97,14 +97,12 @@ static bool is_chosen(const java *self)
 
 static void open_jvm(java *self)
 {
-    self->is_tried = true;
-    int memory = wl_memory_open(self->process->pid);
+    if (!self->access)
+        self->access = wl_java_access_new(self->recording, self->process, is_chosen(self));
+    int memory = -1;
+    self->is_tried = wl_java_access_take(self->access, &memory);
     if (memory >= 0)
         self->jvm = wl_jvm_new(memory, (wl_jvm_library){wl_module_file(self->library), self->bias});
-    else if (errno == EACCES || errno == EPERM)
-        note_native_only(self, "jvm-denied",
-                         "its memory may not be read; run wattline as root, or let wattline start "
-                         "the JVM");
 }
 
 /* Each compilation reads the flag once, and JVMTI agents switch the same thing while a JVM runs. */
@@ -286,6 +284,7 @@ static void close_java(void *state, uint64_t now_ns)
     g_clear_pointer(&self->threads, wl_java_threads_free);
     g_clear_pointer(&self->frames, wl_java_frames_free);
     g_clear_pointer(&self->jvm, wl_jvm_free);
+    g_clear_pointer(&self->access, wl_java_access_free);
     g_free(self);
 }
 

@@ -2,6 +2,7 @@ jit_files = files(
   'class_path.c',
   'gc_track.c',
   'java.c',
+  'java_access.c',
   'java_frames.c',
   'java_threads.c',
   'jit.c',
