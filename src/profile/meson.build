@@ -9,6 +9,7 @@ profile = declare_dependency(
     'namesakes.c',
     'own_code.c',
     'profile.c',
+    'pruner.c',
     'query.c',
     'selection.c',
     'time_axis.c',

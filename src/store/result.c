@@ -3,6 +3,7 @@
 
 #include "capture/reader.h"
 #include "platform/machine.h"
+#include "profile/pruner.h"
 
 struct wl_result {
     wl_reader *reader;
@@ -16,7 +17,11 @@ struct wl_result {
 static wl_profile *read_profile(const wl_reader *reader, wl_profile_detail detail)
 {
     wl_profile *profile = wl_profile_new(detail);
-    wl_reader_read(reader, wl_profile_sink(profile));
+    wl_sink sink = wl_profile_sink(profile);
+    g_autoptr(wl_pruner) pruner = detail == WL_PROFILE_DIGEST ? wl_pruner_new() : NULL;
+    if (pruner)
+        wl_reader_read(reader, wl_pruner_survey(pruner));
+    wl_reader_read(reader, pruner ? wl_pruner_filter(pruner, sink) : sink);
     wl_profile_finish(profile);
     return profile;
 }
