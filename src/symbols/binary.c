@@ -90,8 +90,15 @@ static wl_debug_info *debug_info_of(wl_binary *binary)
     return binary->debug_info;
 }
 
+/* Checking the files takes a system call, so it is left out where memory has the answer. */
 static wl_symbol find_symbol(wl_binary *binary, uint64_t address)
 {
+    wl_symbol known = {0};
+    if (binary->symbols && !wl_plt_covers(binary->plt, address) &&
+        wl_symbol_table_recall(binary->symbols, address, &known))
+        return known;
+    if (!prepare(binary))
+        return (wl_symbol){0};
     wl_symbol stub = wl_plt_find(binary->plt, address);
     return stub.size ? stub : wl_symbol_table_find(binary->symbols, address);
 }
@@ -113,7 +120,9 @@ wl_code_range wl_binary_locate(wl_binary *binary, uint64_t offset, GArray *chain
     g_array_set_size(chain, 0);
     uint64_t address = 0;
     wl_symbol symbol = {0};
-    if (wl_elf_file_address_of(binary->context.file, offset, &address) && prepare(binary)) {
+    bool may_have_dwarf = binary->debug_info || !binary->debug_info_tried;
+    if (wl_elf_file_address_of(binary->context.file, offset, &address) &&
+        (!may_have_dwarf || prepare(binary))) {
         symbol = find_symbol(binary, address);
         if (debug_info_of(binary))
             wl_debug_info_locate(binary->debug_info, address, chain);
@@ -128,8 +137,6 @@ wl_code_range wl_binary_locate(wl_binary *binary, uint64_t offset, GArray *chain
 
 const char *wl_binary_symbol_at(wl_binary *binary, uint64_t address)
 {
-    if (!prepare(binary))
-        return NULL;
     wl_symbol symbol = find_symbol(binary, address);
     return symbol.address == address ? symbol.name : NULL;
 }

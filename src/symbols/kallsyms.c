@@ -1,14 +1,16 @@
 /* kallsyms.c: names addresses in the running kernel.
  *
  * A line is "ADDRESS TYPE NAME", then a tab and "[MODULE]" outside the kernel proper. There are no
- * sizes, so a function ends where the next symbol of any type begins. */
+ * sizes, so a function ends where the next symbol of any type begins. Of the hundred
+ * thousand lines a recording needs a few hundred, so all but the address is parsed on first use. */
 #include "symbols/kallsyms.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "base/fd.h"
 #include "symbols/demangle.h"
 #include "symbols/ranges.h"
 
@@ -24,9 +26,10 @@ typedef struct {
 } kernel_symbol;
 
 struct wl_kallsyms {
+    GString *lines;     /* each from its type on, and ended by NUL */
+    GArray *ranges;     /* wl_range with no end, whose value is a place in `lines` */
+    GHashTable *parsed; /* such a place -> kernel_symbol */
     GStringChunk *strings;
-    GArray *symbols; /* kernel_symbol */
-    GArray *ranges;  /* wl_range, whose value is a symbol */
 };
 
 static bool is_padding(const char *name)
@@ -48,38 +51,29 @@ static bool marks_end(const char *name)
                               g_str_equal(name, "_einittext"));
 }
 
-static const char *keep_name(wl_kallsyms *symbols, const char *name)
+static const char *after_type(const wl_kallsyms *symbols, const wl_range *range)
 {
-    /* Few names are clones or Rust, and copying the rest twice would be slow. */
-    if (!strchr(name, '.') && !g_str_has_prefix(name, "_R"))
-        return g_string_chunk_insert(symbols->strings, name);
-    g_autofree char *plain = wl_demangle(name);
-    return g_string_chunk_insert(symbols->strings, plain);
-}
-
-static void add_line(wl_kallsyms *symbols, char *line)
-{
-    uint64_t address = 0;
-    for (; g_ascii_isxdigit(*line); line++)
-        address = address << 4 | (uint64_t)(*line <= '9' ? *line - '0' : (*line | 0x20) - 'a' + 10);
-    if (address == 0 || line[0] != ' ' || !line[1] || line[2] != ' ')
-        return;
-    kernel_symbol symbol = {.type = line[1]};
-    char *name = line + 3;
-    char *name_end = name + strcspn(name, " \t\n");
-    char *module = strchr(name_end, '[');
-    *name_end = '\0';
-    if (module)
-        symbol.module = g_string_chunk_insert_const(symbols->strings, g_strchomp(module));
-    if (strchr("tTwW", symbol.type) && name[0] && !is_padding(name) && !marks_end(name))
-        symbol.name = keep_name(symbols, name);
-    wl_ranges_add(symbols->ranges, address, address, symbols->symbols->len);
-    g_array_append_val(symbols->symbols, symbol);
+    return symbols->lines->str + range->value + strlen("T ");
 }
 
 static const kernel_symbol *symbol_of(const wl_kallsyms *symbols, const wl_range *range)
 {
-    return &g_array_index(symbols->symbols, kernel_symbol, range->value);
+    kernel_symbol *symbol = g_hash_table_lookup(symbols->parsed, GUINT_TO_POINTER(range->value));
+    if (symbol)
+        return symbol;
+    symbol = g_new0(kernel_symbol, 1);
+    g_hash_table_insert(symbols->parsed, GUINT_TO_POINTER(range->value), symbol);
+    symbol->type = symbols->lines->str[range->value];
+    const char *text = after_type(symbols, range);
+    g_autofree char *name = g_strndup(text, strcspn(text, " \t"));
+    const char *module = strchr(text + strlen(name), '[');
+    if (module)
+        symbol->module = g_string_chunk_insert_const(symbols->strings, module);
+    if (strchr("tTwW", symbol->type) && name[0] && !is_padding(name) && !marks_end(name)) {
+        g_autofree char *plain = wl_demangle(name);
+        symbol->name = g_string_chunk_insert(symbols->strings, plain);
+    }
+    return symbol;
 }
 
 /* Lower is better. From the weightiest down: it is a function, it is not weak, it is global (so
@@ -105,40 +99,38 @@ static uint64_t size_of(const wl_kallsyms *symbols, const wl_range *range, const
     return is_last ? MIN(gap, LAST_SYMBOL_BYTES) : gap;
 }
 
-static void keep_one_function_an_address(wl_kallsyms *symbols)
+/* `end` points at the NUL that ends the line. */
+static void add_line(wl_kallsyms *symbols, const char *line, const char *end)
 {
-    wl_range *ranges = (wl_range *)symbols->ranges->data;
-    guint count = symbols->ranges->len;
-    guint kept = 0;
-    for (guint next = 0; next < count;) {
-        wl_range best = ranges[next++];
-        for (; next < count && ranges[next].start == best.start; next++)
-            if (alias_rank(symbol_of(symbols, &ranges[next])) <
-                alias_rank(symbol_of(symbols, &best)))
-                best = ranges[next];
-        best.end = best.start + size_of(symbols, &best, next < count ? &ranges[next] : NULL);
-        if (symbol_of(symbols, &best)->name)
-            ranges[kept++] = best;
-    }
-    g_array_set_size(symbols->ranges, kept);
+    uint64_t address = 0;
+    for (; g_ascii_isxdigit(*line); line++)
+        address = address << 4 | (uint64_t)((*line & 0xf) + 9 * (*line >> 6));
+    if (address == 0 || line[0] != ' ' || !line[1] || line[2] != ' ')
+        return;
+    wl_ranges_add(symbols->ranges, address, UINT64_MAX, (uint32_t)symbols->lines->len);
+    g_string_append_len(symbols->lines, line + 1, end - line);
 }
 
 /* Returns 0 or an errno. */
 static int read_lines(wl_kallsyms *symbols, const char *path)
 {
-    /* procfs suggests 1 KiB, which costs thousands of system calls. */
-    g_autofree char *buffer = g_malloc(READ_BYTES);
-    FILE *stream = fopen(path, "re");
-    if (!stream)
+    g_auto(wl_fd) fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
         return errno;
-    setvbuf(stream, buffer, _IOFBF, READ_BYTES);
-    g_autofree char *line = NULL;
-    size_t capacity = 0;
-    while (getline(&line, &capacity, stream) > 0)
-        add_line(symbols, line);
-    int failure = ferror(stream) ? errno : 0;
-    fclose(stream);
-    return failure;
+    g_autofree char *buffer = g_malloc(READ_BYTES);
+    size_t held = 0;
+    ssize_t size = 0;
+    while ((size = TEMP_FAILURE_RETRY(read(fd, buffer + held, READ_BYTES - held))) > 0) {
+        char *line = buffer;
+        char *limit = buffer + held + size;
+        for (char *end = NULL; (end = memchr(line, '\n', (size_t)(limit - line))); line = end + 1) {
+            *end = '\0';
+            add_line(symbols, line, end);
+        }
+        held = (size_t)(limit - line);
+        memmove(buffer, line, held);
+    }
+    return size < 0 ? errno : 0;
 }
 
 static bool load(wl_kallsyms *symbols, const char *path, GError **error)
@@ -156,16 +148,15 @@ static bool load(wl_kallsyms *symbols, const char *path, GError **error)
                        "kernel.kptr_restrict=0 kernel.perf_event_paranoid=1'",
                        path);
     wl_ranges_sort(symbols->ranges);
-    keep_one_function_an_address(symbols);
-    wl_ranges_sort(symbols->ranges);
     return true;
 }
 
 wl_kallsyms *wl_kallsyms_read(const char *path, GError **error)
 {
     wl_kallsyms *symbols = g_new0(wl_kallsyms, 1);
-    symbols->strings = g_string_chunk_new(256 << 10);
-    symbols->symbols = g_array_new(FALSE, FALSE, sizeof(kernel_symbol));
+    symbols->strings = g_string_chunk_new(4096);
+    symbols->lines = g_string_new(NULL);
+    symbols->parsed = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     symbols->ranges = wl_ranges_new();
     if (!load(symbols, path, error))
         g_clear_pointer(&symbols, wl_kallsyms_free);
@@ -175,22 +166,34 @@ wl_kallsyms *wl_kallsyms_read(const char *path, GError **error)
 void wl_kallsyms_free(wl_kallsyms *symbols)
 {
     g_string_chunk_free(symbols->strings);
-    g_array_unref(symbols->symbols);
+    g_hash_table_unref(symbols->parsed);
+    g_string_free(symbols->lines, TRUE);
     g_array_unref(symbols->ranges);
     g_free(symbols);
 }
 
 const char *wl_kallsyms_find(const wl_kallsyms *symbols, uint64_t address)
 {
-    const wl_range *range = wl_ranges_find(symbols->ranges, address);
-    return range ? symbol_of(symbols, range)->name : NULL;
+    const wl_range *all = (const wl_range *)symbols->ranges->data;
+    const wl_range *last = wl_ranges_find(symbols->ranges, address);
+    if (!last)
+        return NULL;
+    const wl_range *best = last;
+    for (const wl_range *alias = last; alias > all && alias[-1].start == last->start; alias--)
+        if (alias_rank(symbol_of(symbols, alias - 1)) <= alias_rank(symbol_of(symbols, best)))
+            best = alias - 1;
+    const wl_range *next = last + 1 < all + symbols->ranges->len ? last + 1 : NULL;
+    return address - best->start < size_of(symbols, best, next) ? symbol_of(symbols, best)->name
+                                                                : NULL;
 }
 
 uint64_t wl_kallsyms_next(const wl_kallsyms *symbols, const char *name, uint64_t after)
 {
+    size_t length = strlen(name);
     for (guint i = 0; i < symbols->ranges->len; i++) {
         const wl_range *range = &g_array_index(symbols->ranges, wl_range, i);
-        if (range->start > after && strcmp(symbol_of(symbols, range)->name, name) == 0)
+        if (range->start > after && strncmp(after_type(symbols, range), name, length) == 0 &&
+            g_strcmp0(wl_kallsyms_find(symbols, range->start), name) == 0)
             return range->start;
     }
     return 0;

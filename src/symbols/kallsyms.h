@@ -1,4 +1,4 @@
-/* kallsyms.h: names addresses in the running kernel. */
+/* kallsyms.h: names addresses in the running kernel. One thread at a time. */
 #pragma once
 
 #include <glib.h>
@@ -15,5 +15,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(wl_kallsyms, wl_kallsyms_free)
 /* The function that holds an address, or NULL. The name lives as long as `symbols`. */
 const char *wl_kallsyms_find(const wl_kallsyms *symbols, uint64_t address);
 
-/* The first start of a function of that name after an address, or 0. This searches them all. */
+/* The first start of a C function of that name after an address, or 0. It searches them all. */
 uint64_t wl_kallsyms_next(const wl_kallsyms *symbols, const char *name, uint64_t after);

@@ -105,9 +105,14 @@ static void read_stubs(wl_plt *plt)
             name_slots(plt, elf_getdata(section, NULL), elf_getscn(elf, header.sh_link), slots);
 }
 
+bool wl_plt_covers(const wl_plt *plt, uint64_t address)
+{
+    return wl_ranges_find(plt->sections, address) != NULL;
+}
+
 wl_symbol wl_plt_find(wl_plt *plt, uint64_t address)
 {
-    if (!wl_ranges_find(plt->sections, address))
+    if (!wl_plt_covers(plt, address))
         return (wl_symbol){0};
     if (!plt->stubs)
         read_stubs(plt);

@@ -67,18 +67,19 @@ void wl_ranges_sort(GArray *ranges)
     }
 }
 
+/* Large tables are seldom in the CPU's cache, so both places that may come next are fetched. */
 static guint count_started(const GArray *ranges, uint64_t position)
 {
+    if (ranges->len == 0)
+        return 0;
     guint low = 0;
-    guint high = ranges->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (range_at(ranges, middle)->start <= position)
-            low = middle + 1;
-        else
-            high = middle;
+    for (guint left = ranges->len; left > 1; left -= left / 2) {
+        guint middle = low + left / 2;
+        __builtin_prefetch(range_at(ranges, low + left / 4));
+        __builtin_prefetch(range_at(ranges, middle + left / 4));
+        low = range_at(ranges, middle)->start <= position ? middle : low;
     }
-    return low;
+    return low + (range_at(ranges, low)->start <= position);
 }
 
 const wl_range *wl_ranges_find(const GArray *ranges, uint64_t position)

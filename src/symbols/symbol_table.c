@@ -43,7 +43,7 @@ static bool may_be_function(const GElf_Sym *symbol)
 /* "$x" and "$d" mark code and data on Arm; ".L" starts an assembler's local label. */
 static bool is_real_name(const char *name)
 {
-    if (!name || !name[0] || g_str_has_prefix(name, ".L"))
+    if (!name || !name[0] || (name[0] == '.' && name[1] == 'L'))
         return false;
     return !(name[0] == '$' && name[1] && (!name[2] || name[2] == '.'));
 }
@@ -214,17 +214,30 @@ static const char *keep_demangled(const wl_symbol_table *table, const char *raw_
     return wl_context_keep(table->context, name);
 }
 
+static wl_symbol symbol_over(const wl_range *range, const char *name)
+{
+    return range ? (wl_symbol){name, range->start, range->end - range->start} : (wl_symbol){0};
+}
+
 wl_symbol wl_symbol_table_find(wl_symbol_table *table, uint64_t address)
 {
     const wl_range *range = wl_ranges_find(table->ranges, address);
-    if (range) {
-        symbol_entry *entry = entry_of(table, range);
-        if (!entry->name)
-            entry->name = keep_demangled(table, entry->raw_name);
-        return (wl_symbol){entry->name, range->start, range->end - range->start};
-    }
-    range = wl_ranges_find(frames_of(table), address);
-    return range ? (wl_symbol){NULL, range->start, range->end - range->start} : (wl_symbol){0};
+    if (!range)
+        return symbol_over(wl_ranges_find(frames_of(table), address), NULL);
+    symbol_entry *entry = entry_of(table, range);
+    if (!entry->name)
+        entry->name = keep_demangled(table, entry->raw_name);
+    return symbol_over(range, entry->name);
+}
+
+bool wl_symbol_table_recall(const wl_symbol_table *table, uint64_t address, wl_symbol *symbol)
+{
+    const wl_range *range = wl_ranges_find(table->ranges, address);
+    if (range)
+        *symbol = symbol_over(range, entry_of(table, range)->name);
+    else if (table->frames)
+        *symbol = symbol_over(wl_ranges_find(table->frames, address), NULL);
+    return range ? symbol->name != NULL : table->frames != NULL;
 }
 
 const char *wl_symbol_table_public_name(const wl_symbol_table *table, const char *name)

@@ -18,5 +18,8 @@ void wl_symbol_table_free(wl_symbol_table *table);
 /* The symbol that holds an address, or else the bounds of its call-frame entry. */
 wl_symbol wl_symbol_table_find(wl_symbol_table *table, uint64_t address);
 
+/* The same, but fails if that would take reading a file. */
+bool wl_symbol_table_recall(const wl_symbol_table *table, uint64_t address, wl_symbol *symbol);
+
 /* The public name for an internal alias ("malloc" for "__libc_malloc"), or else `name` itself. */
 const char *wl_symbol_table_public_name(const wl_symbol_table *table, const char *name);
