@@ -99,6 +99,16 @@ static void put_varint(GString *bytes, uint64_t value)
     g_string_append_c(bytes, (char)value);
 }
 
+static void put_list(GString *bytes, const wl_list *list)
+{
+    size_t end = bytes->len;
+    g_string_set_size(bytes, end + (list->count + 1) * MAX_VARINT_BYTES);
+    end += format_varint(list->count, bytes->str + end);
+    for (size_t i = 0; i < list->count; i++)
+        end += format_varint(list->items[i], bytes->str + end);
+    g_string_truncate(bytes, end);
+}
+
 static void encode_field(field_kind kind, const void *value, uint64_t *last_time_ns, GString *bytes)
 {
     const uint64_t *number = value;
@@ -124,9 +134,7 @@ static void encode_field(field_kind kind, const void *value, uint64_t *last_time
         g_string_append_len(bytes, (const char *)blob->data, (gssize)blob->size);
         break;
     case FIELD_LIST:
-        put_varint(bytes, list->count);
-        for (size_t i = 0; i < list->count; i++)
-            put_varint(bytes, list->items[i]);
+        put_list(bytes, list);
         break;
     case FIELD_NONE:
         g_assert_not_reached();

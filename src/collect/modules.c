@@ -22,6 +22,13 @@ struct wl_module {
     wl_cfi *cfi;
 };
 
+typedef struct {
+    wl_code_site site;
+    uint64_t offset;
+    uint32_t module;
+    uint32_t follower; /* the index of the site that was asked for next, the last time */
+} known_site;
+
 struct wl_modules {
     wl_sink sink;
     wl_namer *namer;
@@ -31,7 +38,8 @@ struct wl_modules {
     uint32_t numbered;
     bool has_run_out; /* of descriptors */
     wl_index *frames; /* (offset, module number) */
-    GArray *sites;    /* wl_code_site, in the order of `frames` */
+    GArray *sites;    /* known_site, in the order of `frames` */
+    uint32_t last_site;
 };
 
 static void free_module(void *pointer)
@@ -52,7 +60,7 @@ wl_modules *wl_modules_new(wl_sink sink, wl_namer *namer, const char *boot_id)
     modules->all = g_ptr_array_new_with_free_func(free_module);
     modules->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     modules->frames = wl_index_new();
-    modules->sites = g_array_new(FALSE, FALSE, sizeof(wl_code_site));
+    modules->sites = g_array_new(FALSE, FALSE, sizeof(known_site));
     return modules;
 }
 
@@ -239,19 +247,38 @@ uint32_t wl_modules_known_frame(const wl_modules *modules, const wl_module *modu
     return index == WL_INDEX_NONE ? 0 : index + 1;
 }
 
-const wl_code_site *wl_modules_site(wl_modules *modules, wl_module *module, uint64_t offset)
+static uint32_t find_or_add_site(wl_modules *modules, wl_module *module, uint64_t offset)
 {
     uint32_t index = wl_index_add(modules->frames, offset, wl_modules_number(modules, module));
     if (index == modules->sites->len) {
-        wl_code_site site = {.frame = index + 1};
+        known_site fresh = {{.frame = index + 1}, offset, module->number, index};
         if (module->cfi)
-            site.rule = wl_cfi_rule(module->cfi, offset);
-        g_array_append_val(modules->sites, site);
+            fresh.site.rule = wl_cfi_rule(module->cfi, offset);
+        g_array_append_val(modules->sites, fresh);
         wl_record record = {.type = WL_RECORD_FRAME, .frame = {module->number, offset}};
         modules->sink.put(modules->sink.context, &record);
         wl_namer_add(modules->namer, &record);
     }
-    return &g_array_index(modules->sites, wl_code_site, index);
+    return index;
+}
+
+static known_site *site_at(const wl_modules *modules, uint32_t index)
+{
+    return &g_array_index(modules->sites, known_site, index);
+}
+
+/* Most frames have the same caller as the last time, which saves a cache miss in the index. */
+const wl_code_site *wl_modules_site(wl_modules *modules, wl_module *module, uint64_t offset)
+{
+    uint32_t index = modules->sites->len ? site_at(modules, modules->last_site)->follower : 0;
+    if (!modules->sites->len || site_at(modules, index)->offset != offset ||
+        site_at(modules, index)->module != module->number) {
+        index = find_or_add_site(modules, module, offset);
+        site_at(modules, modules->last_site)->follower = index;
+    }
+    modules->last_site = index;
+    __builtin_prefetch(site_at(modules, site_at(modules, index)->follower));
+    return &site_at(modules, index)->site;
 }
 
 bool wl_module_may_return_to(wl_module *module, uint64_t offset, int64_t callee_distance)

@@ -99,6 +99,10 @@ bool wl_ring_peek(wl_ring *ring)
     ring->record_bytes = wl_cursor_u16(&header);
     if (ring->record_bytes < HEADER_BYTES || ring->record_bytes > ring->head - ring->tail)
         return false;
+    /* After a stack come its real size and the next record, far from anything read so far. */
+    uint64_t next = at + ring->record_bytes;
+    __builtin_prefetch(ring->data + ((next - sizeof(uint64_t)) & (ring->size_bytes - 1)));
+    __builtin_prefetch(ring->data + (next & (ring->size_bytes - 1)));
     const uint8_t *bytes = contiguous(ring, at, ring->record_bytes);
     parse_body(wl_cursor_over(bytes + HEADER_BYTES, ring->record_bytes - HEADER_BYTES),
                &ring->record);

@@ -26,6 +26,20 @@ static inline bool wl_stack_read(const wl_stack_copy *stack, uint64_t address, u
     return true;
 }
 
+/* Another CPU wrote the copy, and a walk would otherwise wait for each frame in turn. */
+static inline void wl_stack_fetch(const wl_stack_copy *stack, uint64_t *fetched, uint64_t address)
+{
+    enum {
+        LINE_BYTES = 64,
+        AHEAD_BYTES = 1024,
+    };
+    uint64_t at = address - stack->start;
+    if (*fetched < at)
+        *fetched = at;
+    for (; *fetched < stack->bytes.size && *fetched - at < AHEAD_BYTES; *fetched += LINE_BYTES)
+        __builtin_prefetch(stack->bytes.data + *fetched);
+}
+
 static inline bool wl_register_get(const wl_registers *registers, uint64_t number, uint64_t *value)
 {
     if (number >= WL_MAX_REGISTERS || !(registers->known >> number & 1))

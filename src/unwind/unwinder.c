@@ -85,7 +85,9 @@ wl_walk_status wl_unwind(const wl_code_provider *provider, wl_registers *registe
                          const wl_stack_copy *stack, wl_walk *walk)
 {
     bool was_interrupted = true, was_guessed = false;
+    uint64_t fetched = 0;
     while (walk->count < walk->capacity) {
+        wl_stack_fetch(stack, &fetched, registers->values[wl_host_arch.stack_pointer]);
         /* A return address may already be in the next line, or the next function. */
         const wl_code_site *site =
             provider->site_at(provider->context, registers->pc - !was_interrupted);

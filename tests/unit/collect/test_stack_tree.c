@@ -73,11 +73,30 @@ static void stacks_stay_right_when_the_cache_overflows(G_GNUC_UNUSED void **stat
     }
 }
 
+static void a_deep_stack_that_comes_again_is_learnt(G_GNUC_UNUSED void **state)
+{
+    static const uint32_t other = 9;
+    uint32_t deep[1000];
+    for (size_t i = 0; i < G_N_ELEMENTS(deep); i++)
+        deep[i] = 1 + i % 3;
+    g_autoptr(GArray) nodes = new_model();
+    g_autoptr(wl_stack_tree) tree = wl_stack_tree_new((wl_sink){add_nodes, nodes}, LANES);
+    guint before = 0;
+    for (int round = 0; round < 10; round++) {
+        before = nodes->len;
+        assert_spells(nodes, wl_stack_tree_add(tree, 0, deep, G_N_ELEMENTS(deep)), deep,
+                      G_N_ELEMENTS(deep));
+        wl_stack_tree_add(tree, 0, &other, 1);
+    }
+    assert_int_equal(nodes->len, before);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_new_part_is_written),
         cmocka_unit_test(stacks_stay_right_when_the_cache_overflows),
+        cmocka_unit_test(a_deep_stack_that_comes_again_is_learnt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
