@@ -127,6 +127,13 @@ static void guess_method_exit(const wl_java_scene *scene, wl_java_guesses *guess
                   wl_scene_register(scene, RBX), scene->fp);
 }
 
+/* With the frame gone, it pushes the exception and the return address, and asks for the handler. */
+static void guess_rethrow(const wl_java_scene *scene, wl_java_guesses *guesses)
+{
+    for (uint64_t slot = scene->sp; slot <= scene->sp + WL_WORD_BYTES; slot += WL_WORD_BYTES)
+        wl_java_guess(guesses, wl_scene_word(scene, slot), slot + FRAME_ALIGNMENT, scene->fp);
+}
+
 static bool starts_with_frame(const wl_java_code *code)
 {
     enum {
@@ -181,6 +188,8 @@ void wl_java_arch_guess(const wl_java_scene *scene, wl_java_guesses *guesses)
         guess_stub(scene, guesses);
     else if (scene->code->is_method_entry)
         guess_method_entry(scene, guesses);
+    else if (scene->code->unwinds_exceptions)
+        guess_rethrow(scene, guesses);
     else
         guess_method_exit(scene, guesses);
 }

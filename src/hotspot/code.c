@@ -101,6 +101,7 @@ static bool read_compiled_method(const wl_jvm *jvm, wl_bytes header, wl_java_cod
     code->blob.method = wl_field(header, layout->nmethod.method, 8);
     code->blob.compile_id = (uint32_t)wl_field(header, layout->nmethod.compile_id, 4);
     code->original_pc_offset = (uint32_t)wl_field(header, layout->nmethod.original_pc, 4);
+    code->trampolines = code->blob.address + wl_field(header, layout->nmethod.stubs_offset, 4);
     if (wl_field(header, layout->nmethod.state, 1) == NOT_INSTALLED)
         return false;
     if (layout->nmethod.scopes_begin == WL_ABSENT)

@@ -24,6 +24,8 @@ typedef struct {
     uint32_t frame_bytes;    /* with the return address; 0 if it is not fixed */
     uint32_t frame_complete; /* how far into the code the frame is whole */
     bool is_method_entry;    /* a part of the interpreter that starts without a frame */
+    bool unwinds_exceptions; /* a part of it that makes a call after taking its frame down */
+    uint64_t trampolines;    /* where a compiled method's jumps to its callees start */
     wl_blob_identity blob;
     /* A frame that is to be deoptimised returns to one of these, and keeps its real return address
      * this far above its stack pointer. */

@@ -11,6 +11,8 @@ static const struct {
 } wanted[] = {
     {"DebugNonSafepoints", offsetof(wl_jvm_flags, debug_non_safepoints)},
     {"UsePerfData", offsetof(wl_jvm_flags, counters)},
+    {"UseZGC", offsetof(wl_jvm_flags, zgc)},
+    {"ZGenerational", offsetof(wl_jvm_flags, generational_zgc)},
     {"UseCompressedOops", offsetof(wl_jvm_flags, compressed_pointers)},
     {"UseCompressedClassPointers", offsetof(wl_jvm_flags, compressed_classes)},
     {"UseCompactObjectHeaders", offsetof(wl_jvm_flags, compact_headers)},

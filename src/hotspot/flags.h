@@ -6,7 +6,7 @@
 /* The address of each switch's byte; 0 where this version has no such switch. */
 typedef struct {
     uint64_t debug_non_safepoints, counters;
-    uint64_t compressed_pointers, compressed_classes, compact_headers;
+    uint64_t compressed_pointers, compressed_classes, compact_headers, zgc, generational_zgc;
 } wl_jvm_flags;
 
 wl_jvm_flags wl_jvm_find_flags(const wl_jvm *jvm);

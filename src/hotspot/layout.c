@@ -46,6 +46,7 @@ static const layout_row rows[] = {
     NEED(nmethod.compile_id, "nmethod::_compile_id"),
     NEED(nmethod.state, "nmethod::_state"),
     NEED(nmethod.original_pc, "nmethod::_orig_pc_offset"),
+    NEED(nmethod.stubs_offset, "nmethod::_stub_offset"),
     NEED(nmethod.pcs_offset, "nmethod::_scopes_pcs_offset"),
     NEED(nmethod.pcs_end_offset, "nmethod::_dependencies_offset", "nmethod::_scopes_data_offset"),
     NEED(nmethod.deopt, "nmethod::_deopt_handler_offset", "CompiledMethod::_deopt_handler_begin"),

@@ -28,7 +28,7 @@ typedef struct {
         uint64_t mutable_data, mutable_size, relocation_size;
     } blob;
     struct {
-        uint64_t size, method, compile_id, state, original_pc, pcs_offset;
+        uint64_t size, method, compile_id, state, original_pc, stubs_offset, pcs_offset;
         uint64_t deopt, deopt_method_handle; /* like the blob's code: addresses, or offsets */
         uint64_t pcs_end_offset, scopes_begin, metadata_offset;
         uint64_t immutable_data, immutable_size;

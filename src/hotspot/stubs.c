@@ -145,6 +145,7 @@ void wl_java_stubs_narrow(wl_java_stubs *stubs, wl_java_code *code, uint64_t add
             read_codelets(stubs);
         narrow_to_piece(stubs->jvm, codelets, code, address);
         code->is_method_entry = g_str_has_prefix(code->name, "method entry point");
+        code->unwinds_exceptions = strcmp(code->name, "exception handling") == 0;
     } else if (g_str_has_prefix(code->name, "StubRoutines") ||
                g_str_has_suffix(code->name, "_stubs")) {
         update_stubs(stubs);

@@ -10,6 +10,7 @@ enum {
     MOST_NAME_BYTES = 1024,
     MARK_BYTES = 8,
     FIRST_VERSION_WITHOUT_PADDED_ARRAYS = 23,
+    FIRST_VERSION_WITH_ONE_ZGC = 24,
 };
 
 struct wl_jvm_threads {
@@ -81,11 +82,35 @@ static bool find_offsets(wl_jvm_threads *threads)
     return threads->name_offset && threads->bytes_offset && threads->coder_offset;
 }
 
+/* Generational ZGC keeps its state in the low 16 bits of a reference. On x86-64 the address starts
+ * just above the one set remap bit. */
+static uint64_t without_colour(uint64_t reference)
+{
+    enum {
+        FIRST_REMAP_BIT = 12,
+        COLOUR_BITS = 16,
+    };
+    unsigned remap = (uint16_t)reference >> FIRST_REMAP_BIT;
+    return reference >> (__builtin_popcount(remap) == 1
+                             ? FIRST_REMAP_BIT + __builtin_ffs((int)remap)
+                             : COLOUR_BITS);
+}
+
+static uint64_t wide_reference_at(const wl_jvm_threads *threads, uint64_t address)
+{
+    const wl_jvm *jvm = threads->jvm;
+    bool is_coloured = wl_jvm_flag_is_on(jvm, threads->flags.zgc) &&
+                       (jvm->version >= FIRST_VERSION_WITH_ONE_ZGC ||
+                        wl_jvm_flag_is_on(jvm, threads->flags.generational_zgc));
+    uint64_t reference = wl_jvm_word(jvm, address);
+    return is_coloured ? without_colour(reference) : reference;
+}
+
 static uint64_t reference_at(const wl_jvm_threads *threads, uint64_t address)
 {
     const wl_jvm *jvm = threads->jvm;
     if (!wl_jvm_flag_is_on(jvm, threads->flags.compressed_pointers))
-        return wl_jvm_word(jvm, address);
+        return wide_reference_at(threads, address);
     uint64_t narrow = wl_jvm_u32(jvm, address);
     return narrow ? wl_jvm_word(jvm, jvm->layout.narrow_pointers.base) +
                         (narrow << wl_jvm_u32(jvm, jvm->layout.narrow_pointers.shift) % 32)
@@ -121,7 +146,7 @@ static char *read_name(const wl_jvm_threads *threads, uint64_t thread)
     const wl_jvm *jvm = threads->jvm;
     uint64_t object = wl_jvm_word(jvm, thread + jvm->layout.thread.object);
     if (jvm->layout.thread.handle != WL_ABSENT)
-        object = wl_jvm_word(jvm, object);
+        object = wide_reference_at(threads, object);
     return string_at(threads, reference_at(threads, object + threads->name_offset));
 }
 

@@ -50,8 +50,9 @@ static bool fits_native_caller(const wl_step *step, const wl_java_scene *scene,
 /* The stack is littered with old return addresses, so a guess must also give the caller a frame
  * that makes sense. */
 static bool fits(const wl_java_walker *walker, const wl_step *step, const wl_java_scene *scene,
-                 wl_java_caller caller)
+                 wl_java_caller *guess)
 {
+    const wl_java_caller caller = *guess;
     if (caller.sp < scene->sp + !step->was_interrupted ||
         caller.sp - step->stack->start > step->stack->bytes.size)
         return false;
@@ -66,9 +67,12 @@ static bool fits(const wl_java_walker *walker, const wl_step *step, const wl_jav
                 wl_java_may_be_method(walker->methods, slot_below(scene, caller.fp, METHOD_SLOT)));
     if (!follows_call(code, caller.pc) && !is_deopt_handler(code, caller.pc))
         return false;
+    if (code->kind == WL_JAVA_STUB)
+        return true;
+    if (scene->code->kind == WL_JAVA_STUB)
+        guess->sp += guess->sp % PAIR_BYTES; /* the method has pushed an argument for the stub */
     uint64_t next = 0;
-    return code->kind == WL_JAVA_STUB ||
-           !wl_stack_read(step->stack, caller.sp + code->frame_bytes - WL_WORD_BYTES, &next) ||
+    return !wl_stack_read(step->stack, guess->sp + code->frame_bytes - WL_WORD_BYTES, &next) ||
            wl_jvm_holds_code(walker->jvm, wl_arch_strip_signature(next));
 }
 
@@ -132,6 +136,13 @@ static wl_walk_status leave_whole(const wl_java_walker *walker, const wl_step *s
     return go_by_pair(step, code, caller_sp - PAIR_BYTES, caller_sp);
 }
 
+static bool is_in_own_trampoline(const wl_java_scene *scene, wl_java_caller caller)
+{
+    const wl_java_code *code = scene->code;
+    return code->kind == WL_JAVA_COMPILED && scene->registers->pc >= code->trampolines &&
+           caller.pc > code->start && caller.pc <= code->end;
+}
+
 static wl_walk_status leave_unsure(const wl_java_walker *walker, const wl_step *step,
                                    const wl_java_scene *scene, wl_java_frame *frame)
 {
@@ -141,9 +152,11 @@ static wl_walk_status leave_unsure(const wl_java_walker *walker, const wl_step *
         frame->distance = 0;
     for (size_t i = 0; i < guesses.count; i++) {
         guesses.callers[i].pc = wl_arch_strip_signature(guesses.callers[i].pc);
-        if (!fits(walker, step, scene, guesses.callers[i]))
+        if (!fits(walker, step, scene, &guesses.callers[i]))
             continue;
-        frame->has_returned = scene->code->kind == WL_JAVA_INTERPRETER && !frame->method;
+        frame->is_between_frames = scene->code->kind == WL_JAVA_INTERPRETER
+                                       ? !frame->method
+                                       : is_in_own_trampoline(scene, guesses.callers[i]);
         return go_to(step, scene->code, guesses.callers[i]);
     }
     return guesses.may_be_whole ? leave_whole(walker, step, scene, frame) : WL_WALK_NO_RULES;
@@ -178,7 +191,8 @@ wl_walk_status wl_java_step(const wl_java_walker *walker, const wl_step *step, w
         return WL_WALK_NO_RULES;
     }
     frame->distance = (uint32_t)(pc - !step->was_interrupted - code->start);
-    bool is_sure = !step->was_interrupted && code->kind != WL_JAVA_STUB && !code->is_method_entry;
+    bool is_sure = !step->was_interrupted && code->kind != WL_JAVA_STUB && !code->is_method_entry &&
+                   !code->unwinds_exceptions;
     return is_sure ? leave_whole(walker, step, &scene, frame)
                    : leave_unsure(walker, step, &scene, frame);
 }

@@ -16,7 +16,7 @@ typedef struct {
     wl_java_code *code;     /* NULL if it could not be read */
     wl_java_method *method; /* in the interpreter; NULL if it cannot be told */
     uint32_t distance;      /* into the method's bytecodes if there is one, else into the code */
-    bool has_returned;      /* the method is over, and the instant belongs to its caller */
+    bool is_between_frames; /* in a call or a return; the instant belongs to the caller */
 } wl_java_frame;
 
 /* Describes the frame at the step's pc, whatever the status, and turns the registers into its

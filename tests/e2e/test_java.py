@@ -34,7 +34,7 @@ def classes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("classes")
     include = JDKS[17] / "include"
     build(folder, "java/tour.c", "-shared", "-fPIC", f"-I{include}", f"-I{include}/linux")
-    names = ["Churn", "Cpu", "Fib", "Poller", "Shares", "Tour"]
+    names = ["Chain", "Churn", "Cpu", "Fib", "Poller", "Shares", "Tour"]
     return compile_java(folder, *(f"{name}.java" for name in names))
 
 
@@ -144,25 +144,28 @@ def test_a_hundred_attaches_leave_the_jvm_as_it_was(classes, tmp_path):
     assert (jvm.returncode, errors, len(json.loads(timed))) == (0, "", 3)
 
 
-@each_jdk
-@pytest.mark.parametrize(
-    ("flags", "kind"),
-    [
-        (["-Xint"], "interpreted"),
-        (["-XX:TieredStopAtLevel=1"], "compiled"),
-        (["-XX:-TieredCompilation", "-XX:-Inline"], "compiled"),
-    ],
-    ids=["interpreter", "c1", "c2"],
-)
-def test_half_built_frames_reach_main(jdk, flags, kind, classes, tmp_path):
-    result = record(tmp_path, java(jdk), *flags, "-cp", classes, "Fib", 0.5)
+def test_interpreted_methods_have_their_own_names(classes, tmp_path):
+    result = record(tmp_path, JAVA, "-Xint", "-cp", classes, "Fib", 0.5)
     assert share_of_stacks(result, "Fib.fib", "JavaMain", "Fib.main") > 0.99
-    rows = result.rows("hotspots", "--by", "function,kind")
-    assert (
-        max(row["total_s"] for row in rows if (row["function"], row["kind"]) == ("Fib.fib", kind))
-        > 0.4
-    )
+    hottest = result.rows("hotspots", "--by", "function,line,kind")[0]
+    assert (hottest["function"], hottest["kind"]) == ("Fib.fib", "interpreted")
+    assert hottest["line"] == line_of("java/Fib.java", "return n")
     assert result.functions().get("Interpreter", {"self_s": 0})["self_s"] < 0.01
+
+
+@each_jdk
+@pytest.mark.parametrize("interpreted", ["", "ace", "bdf"])
+def test_half_built_frames_are_neither_skipped_nor_invented(jdk, interpreted, classes, tmp_path):
+    flags = [f"-XX:CompileCommand=exclude,Chain::{method}" for method in interpreted]
+    result = record(tmp_path, java(jdk), "-XX:-Inline", *flags, "-cp", classes, "Chain", 0.7)
+    order = ["Chain.main", *(f"Chain.{method}" for method in "abcdef")]
+    right_s = all_s = 0
+    for stack, self_s in result.stacks().items():
+        chain = [function for function in stack if function in order]
+        all_s += self_s * bool(chain)
+        right_s += self_s * (bool(chain) and chain == order[: len(chain)] and "JavaMain" in stack)
+    assert right_s / all_s > 0.99
+    assert result.summary("--filter", "thread=main")["complete_stacks_pct"] > 98
 
 
 @pytest.fixture(scope="module", params=JDKS)
@@ -328,3 +331,25 @@ def test_an_unknown_jvm_gives_a_note_and_a_native_profile(tmp_path):
     result = record(tmp_path, tmp_path / "other-jvm", 0.3)
     assert "not HotSpot" in result.notes()["jvm-unknown"]
     assert result.hottest_stack()[-3:] == ("main", "outer", "burn")
+
+
+def test_a_resumed_virtual_thread_is_marked_incomplete(classes, tmp_path):
+    source = tmp_path / "Virtual.java"
+    source.write_text(
+        """public class Virtual {
+            static void dive(int depth) {
+                if (depth > 0) { dive(depth - 1); return; }
+                Thread.yield();
+                for (int i = 0; i < 1000; i++) Cpu.kept = Fib.fib(25);
+            }
+            public static void main(String[] arguments) throws Exception {
+                Thread.startVirtualThread(() -> dive(200)).join();
+            }
+        }"""
+    )
+    output_of(JDKS[21] / "bin/javac", "-cp", classes, source)
+    flags = ["-XX:+UseZGC", "-XX:+ZGenerational", "-cp", f"{classes}:{tmp_path}"]
+    result = record(tmp_path, java(21), *flags, "Virtual")
+    assert result.hottest_stack("--filter", "function=Fib.fib")[:2] == (INCOMPLETE, "Virtual.dive")
+    assert "Java heap" in result.notes()["jvm-virtual-threads"]
+    assert "C1 CompilerThread0" in result.by("thread")

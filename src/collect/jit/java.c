@@ -17,7 +17,8 @@
 #define BLIND_TRUST_NS (200 * WL_NS_PER_MS)
 
 enum {
-    TOLERATED_EARLY_SHARE = 20 /* one sample in this many */
+    FIRST_VERSION_WITH_VIRTUAL_THREADS = 19,
+    TOLERATED_EARLY_SHARE = 20, /* one sample in this many */
 };
 
 /* What was read from the JVM is checked again for each batch of samples; see wl_jvm_new_round. */
@@ -54,7 +55,8 @@ typedef struct {
     uint64_t changed_flag;
     uint32_t last_early_compile;
     uint64_t compiled_samples, early_samples;
-    bool is_innermost; /* the walk in progress has met no compiled method yet */
+    bool is_innermost;    /* the walk in progress has met no compiled method yet */
+    bool has_met_barrier; /* see real_return_address in walker.c */
 } java;
 
 static void note_native_only(const java *self, const char *code, const char *why)
@@ -171,6 +173,7 @@ static wl_walk_status step(void *state, const wl_step *next)
         self->early_samples += is_compiled && code->blob.compile_id <= self->last_early_compile;
         wl_java_frames_count(self->frames, code);
     }
+    self->has_met_barrier |= !code && status == WL_WALK_NO_RULES;
     self->is_innermost &= code && code->kind == WL_JAVA_STUB;
     return status;
 }
@@ -275,6 +278,10 @@ static void close_java(void *state, uint64_t now_ns)
     if (self->changed_flag)
         wl_jvm_set_flag(self->jvm, self->changed_flag, false);
     note_early_code(self);
+    if (self->has_met_barrier && self->jvm->version >= FIRST_VERSION_WITH_VIRTUAL_THREADS)
+        wl_put_note(self->recording->sink, WL_NOTE_INFO, "jvm-virtual-threads",
+                    "A virtual thread that resumes leaves its outer calls on the Java heap until "
+                    "it returns to them, so its stack is incomplete until then.");
     if (self->threads)
         wl_java_threads_rename(self->threads, UINT64_MAX / 2);
     if (self->gc_track)

@@ -83,7 +83,7 @@ wl_walk_status wl_java_frames_step(wl_java_frames *frames, const wl_step *step, 
     if (frame.code && frame.code->is_gone)
         frame.code = NULL; /* the search for its caller showed that it was replaced just now */
     *code = frame.code;
-    if (frame.has_returned || (!frame.code && !step->was_interrupted))
+    if (frame.is_between_frames || (!frame.code && !step->was_interrupted))
         return status;
     uint64_t position = UNKNOWN_POSITION;
     if (frame.method || frame.code)
