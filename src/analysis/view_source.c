@@ -18,12 +18,15 @@ typedef struct {
     const char *path, *text;
     uint64_t self_ns, total_ns;
     guint last_bundle;
-    bool has_sought_text;
+    uint32_t text_module; /* that the text is for; 0 for all */
+    bool is_disputed;     /* JVMs with different files, or with none, share the line */
+    bool lacks_text;
 } row;
 
 typedef struct {
     const wl_profile *profile;
-    wl_index *index; /* (file, line) */
+    wl_index *index;  /* (file, line) */
+    wl_index *sought; /* (file and line, module) */
     GArray *rows;
     const char *stale_path;
 } listing;
@@ -47,9 +50,11 @@ static bool holds(const wl_excerpt *excerpt, uint32_t line)
 static const wl_excerpt *excerpt_for(const wl_profile *profile, const wl_location *location)
 {
     const wl_excerpt *best = NULL;
+    uint32_t module = wl_frame_at(profile, location->frame)->module;
     for (guint i = 0; i < profile->excerpts->len; i++) {
         const wl_excerpt *next = &g_array_index(profile->excerpts, wl_excerpt, i);
-        if (next->file != location->file || !holds(next, location->line))
+        if (next->file != location->file || !holds(next, location->line) ||
+            (next->module && next->module != module))
             continue;
         int gain =
             best ? holds(next, location->declared_line) - holds(best, location->declared_line) : 1;
@@ -62,8 +67,14 @@ static const wl_excerpt *excerpt_for(const wl_profile *profile, const wl_locatio
 static void add_text(listing *lines, const wl_location *location)
 {
     const wl_excerpt *excerpt = excerpt_for(lines->profile, location);
-    for (uint32_t i = 0; excerpt && i < excerpt->line_count; i++)
-        row_for(lines, excerpt->file, excerpt->first_line + i)->text = excerpt->lines[i];
+    row_for(lines, location->file, location->line)->lacks_text |= !excerpt;
+    for (uint32_t i = 0; excerpt && i < excerpt->line_count; i++) {
+        row *line = row_for(lines, excerpt->file, excerpt->first_line + i);
+        line->is_disputed |= line->text && line->text_module != excerpt->module &&
+                             strcmp(line->text, excerpt->lines[i]) != 0;
+        line->text = excerpt->lines[i];
+        line->text_module = excerpt->module;
+    }
     if (excerpt && excerpt->is_newer_than_binary)
         lines->stale_path = wl_profile_text(lines->profile, excerpt->file);
 }
@@ -82,16 +93,24 @@ static void add_bundle(listing *lines, const wl_grouping *grouping, const wl_foc
         line->self_ns += level == 0 ? bundle->weight : 0;
         line->total_ns += line->last_bundle == index ? 0 : bundle->weight;
         line->last_bundle = index;
-        bool needs_text = !line->text && !line->has_sought_text;
-        line->has_sought_text = true;
-        if (needs_text)
+        uint32_t module = wl_frame_at(lines->profile, location->frame)->module;
+        bool has_text = line->text && (!line->text_module || line->text_module == module);
+        if (!has_text &&
+            wl_index_is_new(lines->sought, (uint64_t)location->file << 32 | location->line, module))
             add_text(lines, location);
     }
 }
 
+/* A line's times are those of all processes, so its text must be too. */
+static const char *shown_text(const row *line)
+{
+    return line->is_disputed || line->lacks_text ? NULL : line->text;
+}
+
 static int in_reading_order(const void *left, const void *right)
 {
-    const row *a = left, *b = right;
+    const row *a = left;
+    const row *b = right;
     if (a->file != b->file)
         return a->path && b->path ? strcmp(a->path, b->path) : !a->path - !b->path;
     return (a->line > b->line) - (a->line < b->line);
@@ -100,12 +119,15 @@ static int in_reading_order(const void *left, const void *right)
 static void add_notes(const listing *lines, const char *function, wl_report *report)
 {
     const char *missing_path = NULL;
+    const char *disputed_path = NULL;
     bool has_lines = false;
     for (guint i = 0; i < lines->rows->len; i++) {
         const row *line = &g_array_index(lines->rows, row, i);
         has_lines |= line->line != WL_NO_VALUE;
         if (line->line != WL_NO_VALUE && !line->text)
             missing_path = line->path;
+        if (line->text && !shown_text(line))
+            disputed_path = line->path;
     }
     if (lines->rows->len && !has_lines)
         wl_report_add_note(report, true, "no-lines",
@@ -117,6 +139,11 @@ static void add_notes(const listing *lines, const char *function, wl_report *rep
                            "The result does not hold %s, and it is missing here or has changed "
                            "since the build. Point to it with --source-dir or --source-map.",
                            missing_path);
+    if (disputed_path)
+        wl_report_add_note(report, true, "source-differs",
+                           "Several processes ran a %s, and it is not known to be the same file. "
+                           "Choose one with --filter pid=PID.",
+                           disputed_path);
     if (lines->stale_path)
         wl_report_add_note(report, true, "source-newer",
                            "%s is newer than the binary. If it was edited after the build, the "
@@ -138,9 +165,9 @@ bool wl_view_source(const wl_profile *profile, const wl_query *query, wl_report 
     g_autoptr(wl_focus) focus = wl_focus_new(grouping, query, rank_by_source, error);
     if (!focus)
         return false;
-    g_autoptr(wl_index) index = wl_index_new();
+    g_autoptr(wl_index) index = wl_index_new(), sought = wl_index_new();
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(row));
-    listing lines = {profile, index, rows, NULL};
+    listing lines = {profile, index, sought, rows, NULL};
     for (guint i = 0; i < grouping->bundles->len; i++)
         add_bundle(&lines, grouping, focus, i);
     g_array_sort(rows, in_reading_order);
@@ -153,7 +180,7 @@ bool wl_view_source(const wl_profile *profile, const wl_query *query, wl_report 
         const row *line = &g_array_index(rows, row, i);
         wl_put_text(table, line->path);
         wl_put_value(table, line->line);
-        wl_put_text(table, line->text);
+        wl_put_text(table, shown_text(line));
         wl_put_seconds(table, line->self_ns);
         wl_put_percent(table, line->self_ns, grouping->weight);
         wl_put_seconds(table, line->total_ns);

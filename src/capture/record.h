@@ -294,7 +294,10 @@ typedef struct {
     wl_list chain; /* innermost method first; all but the last are inlined */
 } wl_jit_names_record;
 
-/* A folder or an archive that a JIT's process takes code from; its source may be nearby. */
+#define WL_JAVA_MODULE "java.jit"
+
+/* A folder or an archive that a JVM takes classes from, in its order; their source may be nearby.
+ * Or else, by its name, a project's build file, a launched .java file or the JDK's lib/src.zip. */
 typedef struct {
     uint64_t module;
     const char *path;
@@ -306,6 +309,7 @@ typedef struct {
     uint64_t first_line;
     uint64_t is_newer_than_binary;
     const char *text;
+    uint64_t module; /* 0 for all; two JVMs may each have a file of their own at one path */
 } wl_source_record;
 
 /* The machine code of one function. */

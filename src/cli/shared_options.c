@@ -57,7 +57,7 @@ void wl_search_options_init(wl_search_options *options)
             {"debuginfod", 0, 0, G_OPTION_ARG_NONE, &options->debuginfod,
              "Fetch debug files from the servers in DEBUGINFOD_URLS", NULL},
             {"source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->source_dirs,
-             "Also look here for source files", "DIR"},
+             "Also look here, or in this jar, for source files", "DIR"},
             {"source-map", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->source_maps,
              "Source that was built in OLD is now in NEW", "OLD=NEW"},
         }};
@@ -74,6 +74,13 @@ static bool check_folder(const char *option, const char *path, GError **error)
 {
     return g_file_test(path, G_FILE_TEST_IS_DIR) ||
            wl_fail(error, WL_ERROR_USAGE, "%s needs a folder, and '%s' is not one", option, path);
+}
+
+static bool check_source_place(const char *option, const char *path, GError **error)
+{
+    bool is_archive = g_str_has_suffix(path, ".jar") || g_str_has_suffix(path, ".zip");
+    return (is_archive && g_file_test(path, G_FILE_TEST_IS_REGULAR)) ||
+           check_folder(option, path, error);
 }
 
 static bool check_map(const char *option, const char *map, GError **error)
@@ -107,6 +114,6 @@ bool wl_search_options_apply(const wl_search_options *options, wl_resolve_option
         return wl_fail(error, WL_ERROR_USAGE,
                        "--debuginfod has no server to ask; name one in DEBUGINFOD_URLS");
     return check_each("--symbol-dir", options->symbol_dirs, check_folder, error) &&
-           check_each("--source-dir", options->source_dirs, check_folder, error) &&
+           check_each("--source-dir", options->source_dirs, check_source_place, error) &&
            check_each("--source-map", options->source_maps, check_map, error);
 }

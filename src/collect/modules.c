@@ -110,6 +110,11 @@ wl_module *wl_modules_add_jit(wl_modules *modules, const char *name)
     return module;
 }
 
+void wl_module_set_start(wl_module *module, uint64_t real_time_ns)
+{
+    module->status.st_mtim = wl_ns_timespec(real_time_ns);
+}
+
 /* The path may by now lead to another file than the one that was mapped. */
 static wl_elf_file *open_if_same(const char *path, const wl_mapping_info *mapping)
 {

@@ -27,6 +27,10 @@ wl_module *wl_modules_special(wl_modules *modules, wl_module_kind kind, const ch
 /* A new module for one process's generated code. */
 wl_module *wl_modules_add_jit(wl_modules *modules, const char *name);
 
+/* For a JIT that ran before the recording: source that changed after this time of day is not what
+ * it runs. Call it before the module has a number. */
+void wl_module_set_start(wl_module *module, uint64_t real_time_ns);
+
 /* The module's number in the capture; writes its record the first time. */
 uint32_t wl_modules_number(wl_modules *modules, wl_module *module);
 

@@ -6,6 +6,7 @@ platform = declare_dependency(
     'platform',
     'elf_file.c',
     'machine.c',
+    'mounts.c',
     'perf_access.c',
     'process_memory.c',
     'procfs.c',

@@ -163,7 +163,8 @@ bool wl_load_jit_names(wl_profile *profile, const wl_record *record)
 
 bool wl_load_source(wl_profile *profile, const wl_record *record)
 {
-    wl_excerpt excerpt = {.first_line = (uint32_t)record->source.first_line,
+    wl_excerpt excerpt = {.module = (uint32_t)record->source.module,
+                          .first_line = (uint32_t)record->source.first_line,
                           .is_newer_than_binary = record->source.is_newer_than_binary};
     if (record->source.first_line > INT32_MAX ||
         !wl_loader_text(profile->loader->files, record->source.file, &excerpt.file))

@@ -52,7 +52,8 @@ typedef struct {
 } wl_stack_node;
 
 typedef struct {
-    uint32_t file; /* a text */
+    uint32_t file;   /* a text */
+    uint32_t module; /* 0 if it holds for all */
     uint32_t first_line;
     bool is_newer_than_binary;
     GStrv lines;

@@ -21,4 +21,9 @@ void wl_excerpts_want(wl_excerpts *excerpts, const wl_image *image, wl_list chai
 void wl_excerpts_want_line(wl_excerpts *excerpts, const wl_image *image, uint32_t file,
                            uint32_t declared_line, uint32_t line);
 
+/* The same in a JVM's module. `class_name` must stay. A file that is missing is looked for again
+ * when the image has more search paths. */
+void wl_excerpts_want_java(wl_excerpts *excerpts, const wl_image *image, const char *class_name,
+                           uint32_t file, uint32_t first_line, uint32_t line);
+
 void wl_excerpts_write(wl_excerpts *excerpts);

@@ -4,7 +4,7 @@
 #include "base/index.h"
 
 typedef struct {
-    const char *file;
+    const char *class_name, *file;
     uint32_t line;
 } declaration;
 
@@ -14,9 +14,9 @@ typedef struct {
 } method_line;
 
 struct wl_methods {
-    GStringChunk *files;
+    GStringChunk *texts;
     GArray *declarations; /* by method, from element 0 on */
-    wl_index *seen;       /* (method, line) */
+    wl_index *seen;       /* (module and method, line) */
     GArray *waiting;      /* method_line */
 };
 
@@ -34,13 +34,14 @@ void wl_methods_free(wl_methods *methods)
     g_array_unref(methods->waiting);
     wl_index_free(methods->seen);
     g_array_unref(methods->declarations);
-    g_string_chunk_free(methods->files);
+    g_string_chunk_free(methods->texts);
     g_free(methods);
 }
 
 void wl_methods_learn(wl_methods *methods, const wl_method_record *method)
 {
-    declaration next = {g_string_chunk_insert_const(methods->files, method->file),
+    declaration next = {g_string_chunk_insert_const(methods->texts, method->class_name),
+                        g_string_chunk_insert_const(methods->texts, method->file),
                         (uint32_t)method->line};
     g_array_append_val(methods->declarations, next);
 }
@@ -50,7 +51,7 @@ void wl_methods_learn_chain(wl_methods *methods, const wl_image *image, wl_list 
     for (size_t at = 0; at + WL_JIT_NAMES_STRIDE <= chain.count; at += WL_JIT_NAMES_STRIDE) {
         method_line next = {image, chain.items[at], chain.items[at + 1]};
         if (next.line && next.method - 1 < methods->declarations->len &&
-            wl_index_is_new(methods->seen, next.method, next.line))
+            wl_index_is_new(methods->seen, (uint64_t)image->number << 32 | next.method, next.line))
             g_array_append_val(methods->waiting, next);
     }
 }
@@ -61,9 +62,14 @@ void wl_methods_want_source(wl_methods *methods, wl_catalog *catalog, wl_excerpt
         const method_line *next = &g_array_index(methods->waiting, method_line, i);
         const declaration *method =
             &g_array_index(methods->declarations, declaration, next->method - 1);
-        if (*method->file)
-            wl_excerpts_want_line(excerpts, next->image, wl_catalog_file(catalog, method->file),
-                                  method->line, next->line);
+        if (!*method->file)
+            continue;
+        uint32_t file = wl_catalog_file(catalog, method->file);
+        if (strcmp(next->image->path, WL_JAVA_MODULE) == 0)
+            wl_excerpts_want_java(excerpts, next->image, method->class_name, file, method->line,
+                                  next->line);
+        else
+            wl_excerpts_want_line(excerpts, next->image, file, method->line, next->line);
     }
     g_array_set_size(methods->waiting, 0);
 }

@@ -8,12 +8,11 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum {
-    MOST_SOURCE_BYTES = 32 << 20,
     /* How far above the binary the root of a build with relative paths may lie. */
     MOST_FOLDERS_UP = 3,
 };
 
-static void add_mapped(GPtrArray *places, const char *path, const char *const *maps)
+void wl_add_mapped_paths(GPtrArray *places, const char *path, const char *const *maps)
 {
     for (; maps && *maps; maps++) {
         g_auto(GStrv) sides = g_strsplit(*maps, "=", 2);
@@ -50,14 +49,14 @@ static void add_as_built(GPtrArray *places, const char *path, const wl_image *im
     }
 }
 
-static wl_source_file *read_file(const char *path, bool is_newer_than_binary)
+wl_source_file *wl_source_file_new(char *text, size_t size_bytes)
 {
-    g_autofree char *text = NULL;
-    gsize size = 0;
-    if (!g_file_get_contents(path, &text, &size, NULL) || strlen(text) != size)
+    if (!text || strlen(text) != size_bytes) {
+        g_free(text);
         return NULL;
+    }
     wl_source_file *file = g_new0(wl_source_file, 1);
-    file->is_newer_than_binary = is_newer_than_binary;
+    file->text = text;
     file->lines = g_ptr_array_new();
     /* Lines end as gcc and clang count them: at LF, CRLF or CR. */
     char *line = text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
@@ -67,24 +66,40 @@ static wl_source_file *read_file(const char *path, bool is_newer_than_binary)
         line = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
         *end = '\0';
     }
-    file->text = g_steal_pointer(&text);
     return file;
 }
 
-static bool is_source(const char *path, const wl_image *image, bool *is_newer)
+static wl_source_file *read_file(const char *path, bool is_newer_than_binary)
+{
+    char *text = NULL;
+    gsize size = 0;
+    g_file_get_contents(path, &text, &size, NULL);
+    wl_source_file *file = wl_source_file_new(text, size);
+    if (file)
+        file->is_newer_than_binary = is_newer_than_binary;
+    return file;
+}
+
+static bool is_source(const char *path, uint64_t built_ns, bool *is_newer)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
-        status.st_size > MOST_SOURCE_BYTES)
+        status.st_size > WL_MOST_SOURCE_BYTES)
         return false;
-    *is_newer = wl_timespec_ns(status.st_mtim) > image->modified_ns;
+    *is_newer = wl_timespec_ns(status.st_mtim) > built_ns;
     return true;
+}
+
+wl_source_file *wl_source_file_read(const char *path, uint64_t built_ns)
+{
+    bool is_newer = false;
+    return is_source(path, built_ns, &is_newer) ? read_file(path, is_newer) : NULL;
 }
 
 static const char *first_source(const GPtrArray *places, const wl_image *image, bool *is_newer)
 {
     for (guint i = 0; i < places->len; i++)
-        if (is_source(places->pdata[i], image, is_newer))
+        if (is_source(places->pdata[i], image->modified_ns, is_newer))
             return places->pdata[i];
     return NULL;
 }
@@ -95,7 +110,7 @@ wl_source_file *wl_source_file_find(const char *path, const wl_image *image,
     g_autoptr(GPtrArray) mapped = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) as_built = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) in_folders = g_ptr_array_new_with_free_func(g_free);
-    add_mapped(mapped, path, options->source_maps);
+    wl_add_mapped_paths(mapped, path, options->source_maps);
     add_as_built(as_built, path, image);
     add_in_folders(in_folders, path, options->source_dirs);
 
@@ -116,6 +131,14 @@ void wl_source_file_free(wl_source_file *file)
     g_ptr_array_unref(file->lines);
     g_free(file->text);
     g_free(file);
+}
+
+bool wl_source_file_equals(const wl_source_file *a, const wl_source_file *b)
+{
+    bool is_equal = a->lines->len == b->lines->len;
+    for (guint i = 0; is_equal && i < a->lines->len; i++)
+        is_equal = strcmp(a->lines->pdata[i], b->lines->pdata[i]) == 0;
+    return is_equal;
 }
 
 uint32_t wl_source_file_function_end(const wl_source_file *file, uint32_t declared_line,

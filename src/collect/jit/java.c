@@ -123,11 +123,15 @@ static void ask_for_exact_lines(java *self, uint64_t flag)
 
 static void set_up(java *self)
 {
-    wl_module *module = wl_modules_add_jit(self->recording->modules, "java.jit");
+    wl_module *module = wl_modules_add_jit(self->recording->modules, WL_JAVA_MODULE);
     wl_jvm_flags flags = wl_jvm_find_flags(self->jvm);
     self->counters = wl_jvm_counters_new(self->jvm);
     self->has_counters = wl_jvm_flag_is_on(self->jvm, flags.counters);
     wl_jvm_counters_update(self->counters);
+    uint64_t started = wl_jvm_counter(self->counters, "sun.rt.createVmBeginTime");
+    uint64_t started_ms = started && !self->is_new ? wl_jvm_word(self->jvm, started) : 0;
+    if (started_ms)
+        wl_module_set_start(module, started_ms * WL_NS_PER_MS);
     ask_for_exact_lines(self, flags.debug_non_safepoints);
     self->frames = wl_java_frames_new(self->jit, module, self->jvm);
     self->threads = wl_java_threads_new(self->recording->tasks, self->jvm, flags);

@@ -3,6 +3,7 @@ jit_files = files(
   'gc_track.c',
   'java.c',
   'java_access.c',
+  'java_command.c',
   'java_frames.c',
   'java_threads.c',
   'jit.c',

@@ -43,7 +43,7 @@ const wl_record example_records[] = {
     {WL_RECORD_FUNCTION, .function = {"ns::step<int>(int)", false, 1, 1}},
     {WL_RECORD_NAMES, .names = {1, {in_main, G_N_ELEMENTS(in_main)}}},
     {WL_RECORD_NAMES, .names = {2, {inlined_in_main, G_N_ELEMENTS(inlined_in_main)}}},
-    {WL_RECORD_SOURCE, .source = {1, 1, false, "one\n\ttwo\nthree\n"}},
+    {WL_RECORD_SOURCE, .source = {1, 1, false, "one\n\ttwo\nthree\n", 0}},
     {WL_RECORD_CODE, .code = {1,
                               0x100,
                               0x1100,
