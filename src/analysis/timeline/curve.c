@@ -93,18 +93,16 @@ static void find_corners(wl_curve *curve)
     *curve = (wl_curve){.corners = {g_renew(point, corners, corner_count), corner_count}};
 }
 
-/* The last corner at or before a time, else the first. It searches outward from `low`, since the
- * next edge is seldom far. */
-static size_t find(const point_list *corners, size_t low, size_t step, double time_ns)
+/* For each time, the last corner at or before it, else the first. All the searches halve their
+ * ranges in step, so that their cache misses overlap; one by one they take several times as long.
+ */
+static size_t *find_all(const point_list *corners, const double *times_ns, unsigned count)
 {
-    for (; low + step < corners->count && corners->at[low + step].time_ns <= time_ns; step *= 2)
-        low += step;
-    size_t high = MIN(low + step, corners->count);
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(corners->at[middle].time_ns <= time_ns ? &low : &high) = middle;
-    }
-    return low;
+    size_t *found = g_new0(size_t, count);
+    for (size_t left = corners->count; left > 1; left -= left / 2)
+        for (unsigned i = 0; i < count; i++)
+            found[i] += left / 2 * (corners->at[found[i] + left / 2].time_ns <= times_ns[i]);
+    return found;
 }
 
 static double rise_since(const point_list *corners, size_t corner, double time_ns)
@@ -124,15 +122,14 @@ void wl_curve_sum(wl_curve *curve, const double *edges_ns, unsigned count, doubl
         memset(sums, 0, count * sizeof *sums);
         return;
     }
-    size_t left = find(corners, 0, 1, edges_ns[0]), step = 1;
-    double left_rise = rise_since(corners, left, edges_ns[0]);
+    g_autofree size_t *found = find_all(corners, edges_ns, count + 1);
+    double left_rise = rise_since(corners, found[0], edges_ns[0]);
     for (unsigned i = 0; i < count; i++) {
-        size_t right = find(corners, left, step, edges_ns[i + 1]);
+        size_t left = found[i];
+        size_t right = found[i + 1];
         double right_rise = rise_since(corners, right, edges_ns[i + 1]);
         sums[i] =
             MAX(corners->at[right].value - corners->at[left].value + right_rise - left_rise, 0);
-        step = right - left + 1;
-        left = right;
         left_rise = right_rise;
     }
 }
