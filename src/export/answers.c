@@ -142,7 +142,9 @@ json_t *wl_answer_report(wl_answers *answers, wl_params params, GError **error)
 json_t *wl_answer_timeline(wl_answers *answers, wl_params params, GError **error)
 {
     g_autoptr(wl_query) query = query_of(params, error);
-    guint64 pixels = USUAL_PIXELS, first_row = 0, row_count = G_MAXINT;
+    guint64 pixels = USUAL_PIXELS;
+    guint64 first_row = 0;
+    guint64 row_count = G_MAXINT;
     if (!query || !read_number(params, "pixels", 1, MOST_PIXELS, &pixels, error) ||
         !read_number(params, "first_row", 0, G_MAXINT, &first_row, error) ||
         !read_number(params, "row_count", 0, G_MAXINT, &row_count, error))
@@ -162,7 +164,8 @@ json_t *wl_answer_event(wl_answers *answers, wl_params params, GError **error)
 
 json_t *wl_answer_info(const char *folder, const char *result, bool can_change)
 {
-    json_t *views = json_array(), *keys = json_array();
+    json_t *views = json_array();
+    json_t *keys = json_array();
     for (const wl_view *view = wl_views; view < wl_views + wl_view_count; view++)
         json_array_append_new(
             views, json_pack("{s:s, s:s, s:b, s:b, s:b}", "name", view->name, "description",

@@ -88,7 +88,8 @@ json_t *wl_timeline_event_json(wl_timeline *timeline, const wl_query *query, con
         return NULL;
     if (!moment)
         return json_null();
-    json_t *facts = json_array(), *stack = json_array();
+    json_t *facts = json_array();
+    json_t *stack = json_array();
     for (guint i = 0; i < moment->facts->len; i++) {
         const wl_fact *fact = &g_array_index(moment->facts, wl_fact, i);
         json_array_append_new(

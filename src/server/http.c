@@ -10,7 +10,7 @@
 #include "base/fd.h"
 
 #define LIBRARY "libmicrohttpd.so.12"
-#define CALL(name) __typeof__(MHD_##name) *name
+#define CALL(name) __typeof__(MHD_##name) *(name)
 #define LOAD(name) (server->name = dlsym(library, "MHD_" #name))
 
 enum {
@@ -113,11 +113,13 @@ static void on_end(void *context, G_GNUC_UNUSED struct MHD_Connection *connectio
 static bool load(wl_http_server *server, GError **error)
 {
     void *library = dlopen(LIBRARY, RTLD_NOW);
-    return (library && LOAD(start_daemon) && LOAD(stop_daemon) && LOAD(lookup_connection_value) &&
-            LOAD(get_connection_values) && LOAD(create_response_from_buffer) &&
-            LOAD(add_response_header) && LOAD(queue_response) && LOAD(destroy_response)) ||
-           wl_fail(error, WL_ERROR_UNSUPPORTED,
-                   "cannot load " LIBRARY " (%s); install libmicrohttpd", dlerror());
+    if (library && LOAD(start_daemon) && LOAD(stop_daemon) && LOAD(lookup_connection_value) &&
+        LOAD(get_connection_values) && LOAD(create_response_from_buffer) &&
+        LOAD(add_response_header) && LOAD(queue_response) && LOAD(destroy_response))
+        return true;
+    wl_fail(error, WL_ERROR_UNSUPPORTED, "cannot load " LIBRARY " (%s); install libmicrohttpd",
+            dlerror());
+    return false;
 }
 
 /* Returns the socket, or -1. */

@@ -164,7 +164,7 @@ json_t *wl_job_status(wl_job *job)
     json_int_t samples = 0;
     for (guint i = 0; profile && i < profile->events[WL_EVENTS_CPU]->len; i++)
         samples += g_array_index(profile->events[WL_EVENTS_CPU], wl_event, i).count;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
     g_autofree char *output = g_utf8_make_valid(job->output->str, (gssize)job->output->len);
     return json_pack("{s:s, s:o, s:o, s:f, s:I, s:o, s:s}", "state", state_of(job, profile),
                      "result", wl_json_text(profile || !is_over ? job->result : NULL),

@@ -37,7 +37,8 @@ static json_t *describe_analysis(const char *name)
 
 json_t *wl_route_analyses(G_GNUC_UNUSED const wl_call *call, G_GNUC_UNUSED GError **error)
 {
-    json_t *knobs = json_array(), *analyses = json_array();
+    json_t *knobs = json_array();
+    json_t *analyses = json_array();
     for (size_t i = 0; i < wl_knob_count; i++)
         json_array_append_new(knobs, describe_knob(&wl_knobs[i]));
     g_autoptr(GPtrArray) names = wl_analysis_names();

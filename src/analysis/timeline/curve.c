@@ -60,7 +60,8 @@ void wl_curve_add(wl_curve *curve, double start_ns, double end_ns, double amount
 
 static int earliest_first(const void *left, const void *right)
 {
-    const point *a = left, *b = right;
+    const point *a = left;
+    const point *b = right;
     return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
 }
 
@@ -74,11 +75,16 @@ static void find_corners(wl_curve *curve)
 {
     sort(&curve->starts);
     sort(&curve->ends);
-    const point *starts = curve->starts.at, *ends = curve->ends.at;
-    size_t count = curve->starts.count, started = 0, ended = 0, corner_count = 0;
+    const point *starts = curve->starts.at;
+    const point *ends = curve->ends.at;
+    size_t count = curve->starts.count;
+    size_t started = 0;
+    size_t ended = 0;
+    size_t corner_count = 0;
     point *corners = g_new(point, 2 * count);
     /* Steep slopes come and go on top of gentle ones, which doubles would soon blur. */
-    long double slope = 0, total = 0;
+    long double slope = 0;
+    long double total = 0;
     while (ended < count) {
         bool is_start = started < count && starts[started].time_ns < ends[ended].time_ns;
         point next = is_start ? starts[started++] : ends[ended++];
@@ -90,7 +96,8 @@ static void find_corners(wl_curve *curve)
     }
     g_free(curve->starts.at);
     g_free(curve->ends.at);
-    *curve = (wl_curve){.corners = {g_renew(point, corners, corner_count), corner_count}};
+    *curve =
+        (wl_curve){.corners = {.at = g_renew(point, corners, corner_count), .count = corner_count}};
 }
 
 /* For each time, the last corner at or before it, else the first. All the searches halve their
@@ -107,7 +114,8 @@ static size_t *find_all(const point_list *corners, const double *times_ns, unsig
 
 static double rise_since(const point_list *corners, size_t corner, double time_ns)
 {
-    const point *from = &corners->at[corner], *to = from + 1;
+    const point *from = &corners->at[corner];
+    const point *to = from + 1;
     if (corner + 1 == corners->count || time_ns <= from->time_ns)
         return 0;
     return (to->value - from->value) * (time_ns - from->time_ns) / (to->time_ns - from->time_ns);

@@ -124,7 +124,8 @@ static void add_suspends(wl_lanes *lanes)
 
 static int in_order_shown(const void *left, const void *right, void *profile)
 {
-    const wl_lane *a = *(wl_lane *const *)left, *b = *(wl_lane *const *)right;
+    const wl_lane *a = *(wl_lane *const *)left;
+    const wl_lane *b = *(wl_lane *const *)right;
     if (a->type != b->type)
         return COMPARE(a->type, b->type);
     if (a->kind == WL_EVENTS_SPAN)

@@ -144,7 +144,8 @@ static void add_level(wl_pyramid *pyramid, int level)
 /* One pass of a counting sort: blocks need only be narrow, not in exact order. */
 static void put_in_order(wl_pyramid *pyramid, const wl_profile *profile)
 {
-    guint count = pyramid->events->len, bins = count / LEAF_EVENTS + 1;
+    guint count = pyramid->events->len;
+    guint bins = count / LEAF_EVENTS + 1;
     double bins_per_ns = bins / ((double)profile->elapsed_ns + 1);
     g_autofree uint32_t *bin_of = g_new(uint32_t, count);
     g_autofree uint32_t *next = g_new0(uint32_t, 2 * (size_t)bins + 1);
@@ -202,7 +203,8 @@ void wl_pyramid_free(wl_pyramid *pyramid)
 
 static int in_order_of_sight(const void *left, const void *right)
 {
-    const sum *a = left, *b = right;
+    const sum *a = left;
+    const sum *b = right;
     return (a->first > b->first) - (a->first < b->first);
 }
 

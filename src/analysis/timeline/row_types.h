@@ -10,6 +10,7 @@ typedef struct {
     double base; /* of a level, which is the sum of amounts over the sum of these */
 } wl_piece;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): few rows, in the order that reads best
 typedef struct {
     const char *id, *group;
     wl_row_kind kind;

@@ -80,7 +80,8 @@ static void clear_curves(void *pointer)
 
 static int by_rank(const void *left, const void *right)
 {
-    const series_curves *a = left, *b = right;
+    const series_curves *a = left;
+    const series_curves *b = right;
     return (a->rank > b->rank) - (a->rank < b->rank);
 }
 
