@@ -90,7 +90,7 @@ export function EventTip({ hover, strip, near, event, error }: TipProps) {
   return (
     <Tooltip x={hover.x} y={hover.y}>
       <p class="clip">
-        <b>{strip.row.name}</b> <span class="muted">{strip.row.group}</span>
+        <b>{strip.row.name}</b> <span class="muted">· {strip.row.group}</span>
       </p>
       <Readings strip={strip} near={near} />
       {error && <p class="muted">{error.message}</p>}

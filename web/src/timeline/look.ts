@@ -20,6 +20,8 @@ const UNITS: Record<string, Unit> = {
   "%": { color: 4, text: formatPercent },
 };
 const RUNNING_COLOR = 2;
+/** Paused, throttled or held awake. */
+const HINDERED_COLOR = 5;
 
 const unitOf = (row: TimelineRow): Unit =>
   UNITS[row.unit ?? ""] ?? {
@@ -31,7 +33,7 @@ const unitOf = (row: TimelineRow): Unit =>
 export function colorOf(row: TimelineRow, series: Series): string {
   switch (row.kind) {
     case "activity":
-      return seriesVariable(RUNNING_COLOR + series.rank);
+      return seriesVariable(series.name === "running" ? RUNNING_COLOR : HINDERED_COLOR);
     case "states":
       return series.name === "unknown" ? HATCHED : sleepVariable(series.rank);
     case "rate":

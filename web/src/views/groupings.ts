@@ -18,6 +18,7 @@ const COMMON: Option[] = [
   ["cpu", "CPU"],
 ];
 
+const TITLES: Record<string, string> = { class: "Java class", kind: "Kind of code" };
 const COVERED = new Set(["tid", "line", "function", "process", "module", "thread", "cpu"]);
 const ABOUT_WAKEUPS = new Set(["wakeups", "sleep-lost"]);
 const ONLY_FOR_WAKEUPS = new Set(["cause", "source"]);
@@ -31,7 +32,7 @@ export function groupings(keys: string[], subject: string, current: string): Opt
       key !== "stack" &&
       (ABOUT_WAKEUPS.has(subject) || !ONLY_FOR_WAKEUPS.has(key)),
   );
-  const options = [...COMMON, ...others.map((key): Option => [key, titleOf(key)])];
+  const options = [...COMMON, ...others.map((key): Option => [key, TITLES[key] ?? titleOf(key)])];
   return !current || options.some(([by]) => by === current)
     ? options
     : [...options, [current, current]];

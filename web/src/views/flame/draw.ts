@@ -5,6 +5,7 @@ import { cssValue } from "../../theme";
 import { OTHER_COLOUR } from "./colours";
 import { type Box, BOX_HEIGHT } from "./layout";
 
+const JAVA = "java.jit";
 const PADDING = 5;
 const NARROWEST_LABEL = 30;
 
@@ -26,6 +27,17 @@ function fitted(context: CanvasRenderingContext2D, text: string, room: number): 
   let length = Math.floor((text.length * room) / width);
   while (length > 0 && context.measureText(`${text.slice(0, length)}…`).width > room) length--;
   return length > 1 ? `${text.slice(0, length)}…` : "";
+}
+
+/** Of package.Class.method the end says the most: cut short, all would read "com.exa…". */
+function labelOf(context: CanvasRenderingContext2D, node: CallNode | null, room: number): string {
+  const name = node ? shortName(node.row) : "All";
+  const parts = node?.row.module === JAVA ? name.split(".") : [name];
+  const longer = [name, parts.slice(-2).join(".")];
+  return (
+    longer.find((text) => context.measureText(text).width <= room) ??
+    fitted(context, parts.at(-1) ?? name, room)
+  );
 }
 
 export function drawFlames(canvas: HTMLCanvasElement, scene: Scene): void {
@@ -64,7 +76,7 @@ export function drawFlames(canvas: HTMLCanvasElement, scene: Scene): void {
     }
     if (width < NARROWEST_LABEL) return;
     context.fillStyle = isFaded ? muted : text;
-    const label = fitted(context, node ? shortName(node.row) : "All", width - 2 * PADDING);
+    const label = labelOf(context, node, width - 2 * PADDING);
     context.fillText(label, x + PADDING, y + BOX_HEIGHT / 2);
   };
 

@@ -3,10 +3,11 @@ import { useMemo } from "preact/hooks";
 import type { Note, Report, Row } from "../../api";
 import { NoteBar } from "../../components/Notes";
 import { Empty, Failure } from "../../components/States";
-import { firstTable, textIn } from "../../rows";
+import { formatPercent } from "../../format";
+import { firstTable, type Table, textIn } from "../../rows";
 import { navigate, type UrlState } from "../../url-state";
 import { NoData } from "../NoData";
-import { hottestOf, Listing } from "./Listing";
+import { heatOf, hottestOf, Listing } from "./Listing";
 
 export interface Code {
   name: string | null;
@@ -30,6 +31,14 @@ const select = (row: Row) =>
     "replace",
   );
 
+/** A JIT compiles a method several times, and a result keeps only the versions that were hot. */
+function readable(table: Table): Table & { missingPercent: number } {
+  const heat = (rows: Row[]) => rows.reduce((sum, row) => sum + heatOf(row), 0);
+  const missing = heat(table.rows.filter((row) => row.text === null));
+  const rows = table.rows.filter((row) => row.text !== null);
+  return { ...table, rows, missingPercent: (100 * missing) / heat(table.rows) };
+}
+
 const textOf = (notes: Note[], code: string) => notes.find((note) => note.code === code)?.text;
 
 export function SideBySide({
@@ -43,7 +52,7 @@ export function SideBySide({
 }) {
   const asm = code.asm instanceof Error ? undefined : code.asm;
   const lines = useMemo(() => firstTable(code.source), [code]);
-  const instructions = useMemo(() => firstTable(asm), [code]);
+  const instructions = useMemo(() => readable(firstTable(asm)), [code]);
   const notes = [
     ...new Map(
       [...code.source.notes, ...(asm?.notes ?? [])].map((note) => [note.text, note]),
@@ -54,7 +63,7 @@ export function SideBySide({
   const { file, line: number, address } = state.options;
   const hasLines = lines.rows.some((row) => row.line !== null);
   const hasText = lines.rows.some((row) => row.text !== null);
-  const hasInstructions = instructions.rows.some((row) => row.text !== null);
+  const hasInstructions = instructions.rows.length > 0;
   const clicked = instructions.rows.find((row) => address !== undefined && row.address === address);
   const line =
     lines.rows.find((row) => isSameLine(row, { file, line: Number(number) })) ??
@@ -90,7 +99,13 @@ export function SideBySide({
         </section>
         <section class="pane">
           <h2 class="pane-title">
-            Assembly <span class="clip muted">{instruction?.module}</span>
+            Assembly{" "}
+            <span class="clip muted">
+              {instructions.rows[0]?.module}
+              {hasInstructions &&
+                instructions.missingPercent > 0 &&
+                ` (${formatPercent(instructions.missingPercent)} is in code that was not kept)`}
+            </span>
           </h2>
           {code.asm instanceof Error ? (
             <Failure error={code.asm} />

@@ -1,10 +1,11 @@
-// Colours one line of code, well enough for the C family, Rust, Go and assembly.
+// Colours one line of code, well enough for the C family, Java, Rust, Go and assembly.
 import type { ComponentChildren } from "preact";
 
 const KEYWORDS =
-  "auto bool break case catch char class const constexpr continue default def defer do double else enum extern " +
-  "float fn for func goto if impl inline int let long loop match mut namespace new pub return short sizeof " +
-  "static struct switch template throw try typedef typename union unsigned using var void volatile while";
+  "auto bool boolean break case catch char class const constexpr continue default def defer do double else " +
+  "enum extends extern final finally float fn for func goto if impl implements inline instanceof int let long " +
+  "loop match mut namespace new private protected pub public return short sizeof static struct switch " +
+  "synchronized template throw throws try typedef typename union unsigned using var void volatile while";
 
 /** Each pattern captures a comment, a literal and a keyword, in that order. */
 const GRAMMARS = {

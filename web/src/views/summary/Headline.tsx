@@ -101,6 +101,11 @@ function tilesOf(run: Row): Tile[] {
       detail("core_s", (s) => `of ${formatSeconds(s)} on all CPUs`),
     ],
     [
+      "Paused for GC",
+      detail("gc_pause_s", formatSeconds),
+      detail("gc_pauses", (n) => `in ${formatCount(n)} pause${n === 1 ? "" : "s"}`),
+    ],
+    [
       "Wake-ups per core",
       detail("wakeups_per_s_per_core", (n) => `${formatNumber(n)}/s`),
       detail("target_wakeups_per_s", (n) => `${formatNumber(n)}/s by the target`),
