@@ -79,7 +79,7 @@ static const char *skip_qualifiers(const char *at)
 
 static bool opens_arguments(const shortener *s)
 {
-    if (s->at == s->name || g_str_has_suffix(s->out->str, "decltype"))
+    if (s->at == s->name || g_str_has_suffix(s->out->str, "decltype") || starts_with(s->at, "</"))
         return false;
     char before = s->at[-1];
     if (s->follows_operator || is_word(before) || before == ']')

@@ -6,6 +6,7 @@
 #include "cli/interrupts.h"
 #include "cli/record_options.h"
 #include "cli/status_line.h"
+#include "collect/jit/node_flags.h"
 #include "store/folder.h"
 #include "store/result.h"
 
@@ -29,8 +30,11 @@ static int complain(const GError *error)
 
 static wl_target *new_target(const wl_record_request *request, GError **error)
 {
-    if (request->command[0])
-        return wl_target_for_command(request->command, request->is_system, error);
+    if (request->command[0]) {
+        g_autofree char *node_options =
+            wl_node_options_for(request->command, &request->recording.settings);
+        return wl_target_for_command(request->command, node_options, request->is_system, error);
+    }
     return request->pid ? wl_target_for_process((uint32_t)request->pid, error)
                         : wl_target_for_system();
 }

@@ -33,7 +33,8 @@ G_NORETURN static void run_when_released(char *const *argv, int go_fd, int repor
     _exit(write(report_fd, &cause, sizeof cause) < 0 ? EXIT_FAILURE : 127);
 }
 
-wl_target *wl_target_for_command(char *const *argv, bool is_system_wide, GError **error)
+wl_target *wl_target_for_command(char *const *argv, const char *node_options, bool is_system_wide,
+                                 GError **error)
 {
     int go[2], report[2];
     pid_t pid = -1;
@@ -45,6 +46,8 @@ wl_target *wl_target_for_command(char *const *argv, bool is_system_wide, GError 
     }
     if (pid == 0) {
         close(go[1]);
+        if (node_options)
+            setenv("NODE_OPTIONS", node_options, true);
         run_when_released(argv, go[0], report[1]);
     }
     close(go[0]);
@@ -56,6 +59,7 @@ wl_target *wl_target_for_command(char *const *argv, bool is_system_wide, GError 
     g_autofree char *line = wl_shell_words(argv);
     target->description = g_strconcat(is_system_wide ? "whole system, during " : "", line, NULL);
     target->program = g_strdup(argv[0]);
+    target->has_our_node_options = node_options != NULL;
     target->go_fd = go[1];
     target->report_fd = report[0];
     return target;

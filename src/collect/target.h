@@ -21,6 +21,7 @@ typedef struct {
     wl_fd exit_fd;   /* polls readable once the process has exited; -1 if that cannot be told */
     wl_fd go_fd;     /* the command waits for a byte on this */
     wl_fd report_fd; /* and answers with an errno if it cannot start */
+    bool has_our_node_options;
     bool has_exited;
     int exit_status;           /* as a shell gives it; only for a command */
     uint64_t accounted_cpu_ns; /* of the command and the children that it waited for */
@@ -28,8 +29,10 @@ typedef struct {
 
 /* Forks the command's process, which waits for wl_target_release. Call it before changing any
  * signal, limit or priority that the command should not inherit. Freeing a target that was never
- * released ends that process without running the command. */
-wl_target *wl_target_for_command(char *const *argv, bool is_system_wide, GError **error);
+ * released ends that process without running the command. `node_options`, unless it is NULL,
+ * becomes the command's NODE_OPTIONS. */
+wl_target *wl_target_for_command(char *const *argv, const char *node_options, bool is_system_wide,
+                                 GError **error);
 wl_target *wl_target_for_process(uint32_t pid, GError **error);
 wl_target *wl_target_for_system(void);
 void wl_target_free(wl_target *target);

@@ -299,5 +299,5 @@ static void close_java(void *state, uint64_t now_ns)
     g_free(self);
 }
 
-const wl_runtime wl_runtime_java = {notice,     NULL,        site_at,   step,
-                                    see_thread, after_drain, close_java};
+const wl_runtime wl_runtime_java = {notice,     NULL,        site_at,    step,
+                                    see_thread, after_drain, close_java, NULL};

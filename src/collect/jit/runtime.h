@@ -27,6 +27,9 @@ struct wl_runtime {
     uint64_t (*after_drain)(void *state, uint64_t now_ns);
     /* The last chance to write to the capture. */
     void (*close)(void *state, uint64_t now_ns);
+    /* Sees the executable mappings that follow the one that it noticed. May be NULL. */
+    void (*see_mapping)(void *state, const wl_mapping_info *mapping, wl_module *module);
 };
 
 extern const wl_runtime wl_runtime_java;
+extern const wl_runtime wl_runtime_listed;

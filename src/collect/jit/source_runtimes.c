@@ -1,7 +1,7 @@
 /* source_runtimes.c: finds the processes that generate code, and keeps a runtime for each. */
 #include "collect/jit/runtime.h"
 
-static const wl_runtime *const runtimes[] = {&wl_runtime_java};
+static const wl_runtime *const runtimes[] = {&wl_runtime_java, &wl_runtime_listed};
 
 typedef struct {
     wl_jit *jit;
@@ -30,6 +30,8 @@ static void on_mapping(void *context, wl_process *process, const wl_mapping_info
             return;
         }
     }
+    if (process->runtime && process->runtime->see_mapping)
+        process->runtime->see_mapping(process->runtime_state, mapping, module);
 }
 
 static void on_fork(void *context, const wl_process *parent, wl_process *child)

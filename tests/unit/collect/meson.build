@@ -1,4 +1,4 @@
-foreach name : ['address_space', 'stack_tree']
+foreach name : ['address_space', 'jit_parsers', 'stack_tree']
   program = executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [collect, cmocka])
   test('collect_' + name, program, suite: 'unit')
 endforeach
