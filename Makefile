@@ -68,6 +68,7 @@ format: deps-lint
 
 # BENCH_ARGS='--rows size,report --workloads sqlite' runs a part; BENCH_ARGS=--help lists them.
 bench: deps-bench all
+	scripts/install-runtimes
 	$(PYTHON) -m bench --wattline $(WATTLINE) $(BENCH_ARGS)
 
 install: all

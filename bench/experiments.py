@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.profilers import Perf, Profiler, Wattline
+from bench.profilers import Perf, Profiler, Recorder, Wattline
 from bench.runner import BenchError, Cost, Runner
 from tests.workloads import WORKLOADS
 
@@ -87,16 +87,21 @@ class Experiments:
         return self.runner.start(profiler.report(recording.result), memory=True).wait()
 
     def slowdowns(self, workload: str, profilers: Sequence[Profiler]) -> list[Slowdown]:
+        self._warm_up(workload)
+        return self.side_by_side(lambda: self.prepare(workload, self.size), profilers)
+
+    def side_by_side(
+        self, prepare: Callable[[], list[str]], profilers: Sequence[Recorder]
+    ) -> list[Slowdown]:
         """One round, with a result for each profiler.
 
         A shared machine's speed drifts by far more than a profiler costs. So a plain copy and the
         profiled copies run at the same time on one core, where they meet the same drift, and their
         CPU times are compared. The collectors run where they like, as they do in real use.
         """
-        self._warm_up(workload)
         cpu = max(os.sched_getaffinity(0))
-        plain_command = self.prepare(workload, self.size)
-        commands = {profiler: self.prepare(workload, self.size) for profiler in profilers}
+        plain_command = prepare()
+        commands = {profiler: prepare() for profiler in profilers}
         started = [self._start_recording(tool, command, cpu) for tool, command in commands.items()]
         plain_ns = self.runner.start(plain_command, cpu).wait().cpu_ns
         return [
@@ -116,7 +121,7 @@ class Experiments:
                 self.record(profiler, command)
 
     def _start_recording(
-        self, profiler: Profiler, command: Sequence[str], cpu: int | None = None
+        self, profiler: Recorder, command: Sequence[str], cpu: int | None = None
     ) -> Callable[[], Recording]:
         """Returns a function that waits for the recording."""
         folder = self.runner.new_folder()

@@ -12,10 +12,12 @@ from bench.runner import BenchError, Runner
 RATE_HZ = 997
 
 
-class Profiler(Protocol):
+class Recorder(Protocol):
     def record(self, result: Path, command: Sequence[str]) -> list[str]:
         """The command line that profiles `command` into `result`."""
 
+
+class Profiler(Recorder, Protocol):
     def report(self, result: Path) -> list[str]:
         """The command line that prints the hotspots of `result`."""
 
@@ -38,17 +40,17 @@ class Wattline:
         return [str(self.program), "report", "hotspots", str(result)]
 
     def complete_stacks_pct(self, result: Path) -> float:
-        return float(self._table(result, "summary", "run")[0]["complete_stacks_pct"])
+        return float(self.table(result, "summary", "run")[0]["complete_stacks_pct"])
 
     def samples(self, result: Path) -> int:
-        return int(self._table(result, "summary", "run")[0]["samples"])
+        return int(self.table(result, "summary", "run")[0]["samples"])
 
     def self_pct(self, result: Path) -> dict[str, float]:
-        rows = self._table(result, "hotspots", "hotspots")
+        rows = self.table(result, "hotspots", "hotspots")
         return {row["function"]: row["self_pct"] for row in rows}
 
-    def _table(self, result: Path, view: str, table: str) -> Any:
-        command = [str(self.program), "report", view, str(result), "--format", "json"]
+    def table(self, result: Path, view: str, table: str, *options: str) -> Any:
+        command = [str(self.program), "report", view, str(result), "--format", "json", *options]
         return json.loads(self.runner.output(command))["tables"][table]
 
 

@@ -7,6 +7,7 @@ from statistics import median
 from bench.browser import browser
 from bench.energy import idle_machine
 from bench.experiments import Experiments, progress
+from bench.java import java_programs
 from bench.profilers import Profiler
 from bench.table import Line, number, spread
 
@@ -202,4 +203,5 @@ ROWS: dict[str, Row] = {
     "long-run": long_run,
     "idle": idle_machine,
     "browser": browser,
+    "java": java_programs,
 }

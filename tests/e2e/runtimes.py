@@ -1,22 +1,11 @@
-"""The JDKs and the Python that the tests profile; `make test` installs them."""
+"""The JDKs and the Python that the tests profile, and building programs for them."""
 
-import os
-import platform
 from pathlib import Path
 
 from tests.e2e.support import PROGRAMS, output_of
+from tests.runtimes import JAVA, JAVAC, JDKS, PYTHON_312
 
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "wattline/runtimes"
-DEBIAN_ARCH = {"x86_64": "amd64", "aarch64": "arm64"}[platform.machine()]
-# Only Debian's is within a plain user's reach.
-JDKS = {
-    11: CACHE / "jdk11/lib/jvm",
-    17: Path(f"/usr/lib/jvm/java-17-openjdk-{DEBIAN_ARCH}"),
-    21: CACHE / "jdk21/lib/jvm",
-}
-JAVA = JDKS[17] / "bin/java"
-JAVAC = JDKS[17] / "bin/javac"
-PYTHON_312 = CACHE / "python/bin/python3"
+__all__ = ["JAVA", "JAVAC", "JDKS", "PYTHON_312", "compile_java"]
 
 
 def compile_java(folder: Path, *sources: str | Path) -> Path:
