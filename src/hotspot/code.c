@@ -19,7 +19,8 @@ typedef struct {
 static bool read_header(const wl_jvm *jvm, uint64_t blob, blob_header *header)
 {
     const wl_jvm_layout *layout = &jvm->layout;
-    uint64_t block = layout->heap.block_size, size = block + layout->nmethod.size;
+    uint64_t block = layout->heap.block_size;
+    uint64_t size = block + layout->nmethod.size;
     if (size > sizeof header->bytes ||
         !wl_memory_read(jvm->memory, blob - block, header->bytes, size))
         return false;
@@ -170,7 +171,9 @@ void wl_java_code_free(wl_java_code *code)
 static uint64_t find_scope(const wl_jvm_layout *layout, wl_bytes pcs, uint32_t distance,
                            uint32_t *last_distance)
 {
-    uint64_t size = MAX(layout->pc_desc.size, 1), low = 0, high = pcs.size / size;
+    uint64_t size = MAX(layout->pc_desc.size, 1);
+    uint64_t low = 0;
+    uint64_t high = pcs.size / size;
     *last_distance = UINT32_MAX;
     while (low < high) {
         uint64_t middle = (low + high) / 2;

@@ -40,7 +40,8 @@ void wl_jvm_counters_update(wl_jvm_counters *counters)
         size && size <= MOST_BYTES ? wl_memory_copy(jvm->memory, start, size) : NULL;
     for (uint64_t at = 0; bytes && at < size;) {
         wl_bytes entry = {bytes + at, size - at};
-        uint64_t length = wl_field(entry, 0, 4), name = wl_field(entry, NAME_OFFSET, 4);
+        uint64_t length = wl_field(entry, 0, 4);
+        uint64_t name = wl_field(entry, NAME_OFFSET, 4);
         uint64_t value = wl_field(entry, VALUE_OFFSET, 4);
         if (length < HEADER_BYTES || length > entry.size || name >= value || value >= length)
             return; /* it is still being written */

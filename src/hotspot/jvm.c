@@ -75,7 +75,8 @@ uint32_t wl_jvm_packed_uint(const wl_jvm *jvm, wl_cursor *stream)
         FIRST_HIGH_BYTE = 192,
         BITS_A_BYTE = 6,
     };
-    uint32_t excluded = jvm->version >= FIRST_VERSION_WITHOUT_ZERO_BYTES, sum = 0;
+    uint32_t excluded = jvm->version >= FIRST_VERSION_WITHOUT_ZERO_BYTES;
+    uint32_t sum = 0;
     for (unsigned i = 0; i < MOST_BYTES; i++) {
         uint8_t byte = wl_cursor_u8(stream);
         sum += (byte - excluded) << BITS_A_BYTE * i;

@@ -89,7 +89,8 @@ static uint64_t find_list(wl_java_stubs *stubs)
     if (!wl_elf_file_section(jvm->library.file, ".bss", &section) ||
         section.sh_size > MOST_STATIC_BYTES)
         return 0;
-    uint64_t start = jvm->library.bias + section.sh_addr, end = start + section.sh_size;
+    uint64_t start = jvm->library.bias + section.sh_addr;
+    uint64_t end = start + section.sh_size;
     g_autofree uint64_t *words = wl_memory_copy(jvm->memory, start, section.sh_size);
     for (size_t i = words ? section.sh_size / sizeof *words : 0; i-- > 0;) {
         uint64_t word = words[i];

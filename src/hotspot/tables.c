@@ -38,7 +38,8 @@ typedef struct {
 
 static uint8_t byte_at(const table_reader *reader, uint64_t address)
 {
-    void *key = GSIZE_TO_POINTER(address / PAGE_BYTES), *page = NULL;
+    void *key = GSIZE_TO_POINTER(address / PAGE_BYTES);
+    void *page = NULL;
     if (!g_hash_table_lookup_extended(reader->pages, key, NULL, &page)) {
         page = wl_memory_copy(reader->memory, address - address % PAGE_BYTES, PAGE_BYTES);
         g_hash_table_insert(reader->pages, key, page);

@@ -28,7 +28,9 @@ static bool is_deopt_handler(const wl_java_code *code, uint64_t pc)
 static bool follows_call(const wl_java_code *code, uint64_t pc)
 {
     uint8_t bytes[WL_MAX_CALL_BYTES] = {0};
-    uint64_t distance = pc - code->start, count = MIN(distance, sizeof bytes), target = 0;
+    uint64_t distance = pc - code->start;
+    uint64_t count = MIN(distance, sizeof bytes);
+    uint64_t target = 0;
     memcpy(bytes + sizeof bytes - count, code->bytes.data + distance - count, count);
     return wl_arch_call_before(bytes, pc, &target) != WL_NOT_A_CALL;
 }

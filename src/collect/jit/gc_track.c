@@ -46,7 +46,8 @@ static uint64_t value_of(const wl_jvm *jvm, const wl_jvm_counters *counters, con
  * have run through a suspend. Its uptime is safe from both, but is refreshed only every 50 ms. */
 static uint64_t find_origin(const wl_jvm *jvm, const wl_jvm_counters *counters)
 {
-    uint64_t uptime_ns = value_of(jvm, counters, "sun.os.hrt.ticks"), now_ns = wl_now_ns();
+    uint64_t uptime_ns = value_of(jvm, counters, "sun.os.hrt.ticks");
+    uint64_t now_ns = wl_now_ns();
     uint64_t age_ns = wl_clock_ns(CLOCK_REALTIME) -
                       value_of(jvm, counters, "sun.rt.createVmBeginTime") * WL_NS_PER_MS;
     bool is_wall_clock_sound = !uptime_ns || age_ns - uptime_ns < MOST_CLOCK_LAG_NS;
@@ -128,7 +129,8 @@ static void poll_collector(wl_gc_track *track, collector *next)
     track->origin_ns = MIN(track->origin_ns, now_ns - MIN(values[LEFT], now_ns));
     uint64_t paused_ns = values[TOTAL] - next->written[TOTAL];
     uint64_t pauses = values[COUNT] - next->written[COUNT];
-    uint64_t to_ns = track->origin_ns + values[LEFT], from_ns = to_ns - MIN(paused_ns, to_ns);
+    uint64_t to_ns = track->origin_ns + values[LEFT];
+    uint64_t from_ns = to_ns - MIN(paused_ns, to_ns);
     if (pauses > 1)
         from_ns = MIN(from_ns, MAX(track->polled_ns, track->origin_ns + next->written[LEFT]));
     put_span(track, from_ns, to_ns, paused_ns, pauses);

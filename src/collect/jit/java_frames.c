@@ -98,7 +98,8 @@ static void list_lines(const wl_java_frames *frames, const wl_java_code *code, G
     uint32_t before[WL_JIT_NAMES_STRIDE] = {0};
     for (uint64_t distance = 0; distance < code->bytes.size;) {
         wl_java_scope innermost;
-        uint32_t last = 0, entry[WL_CODE_LINES_STRIDE] = {(uint32_t)distance};
+        uint32_t last = 0;
+        uint32_t entry[WL_CODE_LINES_STRIDE] = {(uint32_t)distance};
         wl_java_code_scopes(frames->walker.jvm, code, entry[0], &innermost, 1, &last);
         name_scopes(frames, &innermost, 1, entry + 1);
         if (memcmp(before, entry + 1, sizeof before) != 0)
