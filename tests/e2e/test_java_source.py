@@ -200,7 +200,7 @@ def loader(tmp_path_factory: pytest.TempPathFactory) -> Path:
 def test_a_jar_of_another_class_loader(project: Path, classes: Classes, loader: Path) -> None:
     jar = classes.put(project / "plugin.jar")
     write_zip(project / "plugin-sources.jar", {FILE: TEXT})
-    assert_stored(record_java("-cp", loader, "Loader", jar, CLASS, "spin", 1500), project)
+    assert_stored(record_java("-cp", loader, "Loader", jar, CLASS, "spin", 300), project)
 
 
 def test_a_folder_that_a_build_tool_loads(project: Path, classes: Classes, loader: Path) -> None:

@@ -8,14 +8,19 @@
 #include "collect/jit/class_path.h"
 
 #include "collect/jit/java_command.h"
+#include "platform/clock.h"
 #include "platform/mounts.h"
-#include "platform/sysfs.h"
 #include "resolve/java_layout.h"
+
+/* Open jars are listed often at first, for the sake of a JVM that lives for a moment. */
+#define SHORTEST_PAUSE_NS (30 * WL_NS_PER_MS)
+#define LONGEST_PAUSE_NS WL_NS_PER_S
+/* A server may have thousands of sockets, each of which costs a system call. */
+#define PAUSE_PER_DESCRIPTOR_NS (2 * WL_NS_PER_MS)
 
 enum {
     CUT_COUNTER_BYTES = 1023,
-    /* A server may have many thousands of sockets, so the search of its files slows down. */
-    DESCRIPTORS_PER_UPDATE = 256,
+    PAUSES_PER_AGE = 4,
     /* Class loaders open their jars early, and so get low numbers. */
     MOST_DESCRIPTOR = 4096,
 };
@@ -29,7 +34,7 @@ struct wl_class_path {
     char *directory;  /* NULL if the process is gone */
     GHashTable *seen; /* paths as the process has them */
     bool has_read_counter;
-    uint64_t updates, next_search;
+    uint64_t found_ns, next_update_ns;
 };
 
 static void put_path(wl_class_path *self, const char *typed)
@@ -89,7 +94,8 @@ static void put_counter(wl_class_path *self)
     put_list(self, list, false);
 }
 
-static void put_open_jars(wl_class_path *self)
+/* Returns how many descriptors it looked at. */
+static uint64_t put_open_jars(wl_class_path *self)
 {
     g_autofree char *folder = g_strdup_printf("/proc/%u/fd", self->pid);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
@@ -101,7 +107,7 @@ static void put_open_jars(wl_class_path *self)
         if (path && is_jar(path))
             put_path(self, path);
     }
-    self->next_search = self->updates + count / DESCRIPTORS_PER_UPDATE;
+    return count;
 }
 
 static void put_start(wl_class_path *self, const char *library, const char *directory_link)
@@ -130,6 +136,7 @@ wl_class_path *wl_class_path_new(wl_jit *jit, wl_module *module, uint32_t pid, c
     *self = (wl_class_path){.jit = jit,
                             .module = module,
                             .pid = pid,
+                            .found_ns = wl_now_ns(),
                             .counters = counters,
                             .mounts = wl_mounts_new(pid),
                             .directory = g_file_read_link(link, NULL),
@@ -147,12 +154,14 @@ void wl_class_path_free(wl_class_path *class_path)
     g_free(class_path);
 }
 
-void wl_class_path_update(wl_class_path *class_path)
+void wl_class_path_update(wl_class_path *class_path, uint64_t now_ns)
 {
-    if (!class_path->directory)
+    if (!class_path->directory || now_ns < class_path->next_update_ns)
         return;
     if (!class_path->has_read_counter)
         put_counter(class_path);
-    if (class_path->updates++ >= class_path->next_search)
-        put_open_jars(class_path);
+    uint64_t descriptors = put_open_jars(class_path);
+    uint64_t age_ns = MAX(now_ns, class_path->found_ns) - class_path->found_ns;
+    uint64_t pause_ns = CLAMP(age_ns / PAUSES_PER_AGE, SHORTEST_PAUSE_NS, LONGEST_PAUSE_NS);
+    class_path->next_update_ns = now_ns + MAX(pause_ns, descriptors * PAUSE_PER_DESCRIPTOR_NS);
 }

@@ -11,5 +11,5 @@ wl_class_path *wl_class_path_new(wl_jit *jit, wl_module *module, uint32_t pid, c
                                  const wl_jvm_counters *counters);
 void wl_class_path_free(wl_class_path *class_path);
 
-/* Called when the JVM has been found, and about once a second while it is sampled. */
-void wl_class_path_update(wl_class_path *class_path);
+/* Call it as often as you like while the JVM is sampled; it does its work less and less often. */
+void wl_class_path_update(wl_class_path *class_path, uint64_t now_ns);

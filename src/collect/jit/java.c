@@ -239,8 +239,9 @@ static void poll_jvm(java *self, uint64_t now_ns)
 {
     if (!self->has_started)
         wait_for_start(self);
+    if (self->was_sampled)
+        wl_class_path_update(self->class_path, now_ns);
     if (self->was_sampled && now_ns > self->updated_ns + WL_NS_PER_S) {
-        wl_class_path_update(self->class_path);
         self->updated_ns = now_ns;
         self->was_sampled = false;
     }
