@@ -86,6 +86,7 @@ public class Members {
             awkward("", Members.class);
             nested();
             Kind.FIRST.run();
+            spin(200); // what runs just before the exit may go unnamed
         } else if (task.equals("sort")) {
             Arrays.sort(new Random(1).ints(2_000_000).toArray());
         } else if (task.equals("forever")) {
