@@ -215,6 +215,13 @@ static void set_rule(const wl_listed_frames *frames, const sighting *seen,
                            (wl_code_place){frames->memory, range->start, range->size}, distance);
 }
 
+/* Whether a JavaScript function's address now holds something that is not listed. */
+static bool has_made_way(const wl_listed_frames *frames, const sighting *seen)
+{
+    return frames->v8 && seen->name.line && is_still_there(frames, seen->code) &&
+           wl_v8_code_is_gone(frames->v8, seen->code->start, seen->code->size);
+}
+
 const wl_code_site *wl_listed_frames_site(wl_listed_frames *frames, uint64_t address,
                                           uint64_t time_ns, bool is_innermost)
 {
@@ -228,6 +235,8 @@ const wl_code_site *wl_listed_frames_site(wl_listed_frames *frames, uint64_t add
     sighting *seen = sight(frames, range, false);
     wl_code_site *site = &site_of(frames, seen->position + distance)->site;
     if (!site->frame) {
+        if (has_made_way(frames, seen))
+            return unnamed_site(frames, VACANT_POSITION, is_innermost);
         site->frame = name_frame(frames, seen, seen->position + distance, distance);
         set_rule(frames, seen, range, distance, site);
         if (seen->early_frames)

@@ -10,11 +10,13 @@
 #include "collect/jit/v8_lines.h"
 
 #include "collect/jit/v8_heap.h"
+#include "platform/process_memory.h"
 
 enum {
     WORD = 8,
     SMALLEST_HEADER_BYTES = 16,
     LARGEST_HEADER_BYTES = 128,
+    MOST_CODE_FIELD_BYTES = 96,
     ARRAY_LENGTH = 8,
     /* A ScopeInfo's slots: flags, parameters, variables; in later releases start and end; the
      * variables' names, or one table of many; their kinds; name, its slot, inferred name; in
@@ -33,6 +35,7 @@ struct wl_v8_lines {
     wl_v8_heap heap;
     GHashTable *line_ends; /* "COUNT FILE" to GBytes; scripts move, so addresses would not do */
     size_t kept_bytes;
+    bool has_found_code; /* so this release is one that we can read */
 };
 
 /* The function that was compiled, or one inlined call in it. */
@@ -77,6 +80,21 @@ static uint64_t code_before(const wl_v8_heap *heap, uint64_t start)
             return code;
     }
     return 0;
+}
+
+/* Not every release tells which field of a Code is the size, so any will do. */
+bool wl_v8_code_is_gone(wl_v8_lines *v8, uint64_t start, uint64_t size)
+{
+    uint32_t fields[MOST_CODE_FIELD_BYTES / sizeof(uint32_t)] = {0};
+    wl_memory_read(v8->heap.memory, code_before(&v8->heap, start), fields, sizeof fields);
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+        if (fields[i] == size) {
+            v8->has_found_code = true;
+            return false;
+        }
+    }
+    /* Nothing can be told once the process has exited. */
+    return v8->has_found_code && wl_memory_read(v8->heap.memory, start, fields, 1);
 }
 
 static GBytes *line_ends_of(wl_v8_lines *v8, uint64_t script, const char *file)
