@@ -10,7 +10,7 @@
 #include "base/fd.h"
 
 #define LIBRARY "libmicrohttpd.so.12"
-#define CALL(name) __typeof__(MHD_##name) *(name)
+#define CALL(name) __typeof__(MHD_##name)(*(name))
 #define LOAD(name) (server->name = dlsym(library, "MHD_" #name))
 
 enum {
