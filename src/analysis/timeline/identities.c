@@ -40,6 +40,12 @@ static uint32_t unknowns(const wl_event *event)
     return (event->weight == WL_UNKNOWN) * 2U + (event->count == WL_NO_VALUE);
 }
 
+/* A metric skips firings that weigh nothing, so they must not decide the order of equal rows. */
+static uint32_t zeros(wl_event_kind kind, const wl_event *event)
+{
+    return kind == WL_EVENTS_WAKEUP ? (event->weight == 0) * 2U + (event->wakeups == 0) : 0;
+}
+
 wl_identities *wl_identities_new(const wl_profile *profile, wl_event_kind kind, unsigned parts)
 {
     const GArray *events = profile->events[kind];
@@ -57,7 +63,7 @@ wl_identities *wl_identities_new(const wl_profile *profile, wl_event_kind kind, 
             uint32_t owner = parts & WL_BY_THREAD ? event->thread
                                                   : wl_thread_at(profile, event->thread)->process;
             identity = wl_index_add(wholes, pair(owner, parts & WL_BY_STACK ? event->stack : 0),
-                                    identity << 2 | unknowns(event));
+                                    identity << 4 | zeros(kind, event) << 2 | unknowns(event));
         }
         if (identity == identities->examples->len)
             g_array_append_vals(identities->examples, event, 1);

@@ -34,6 +34,7 @@ struct wl_pyramid {
     /* What is being added up. */
     sum *sums;
     size_t sum_count;
+    GArray *apart; /* sum: events that the range cuts, which may leave them weighing nothing */
     uint32_t *slot_of_identity; /* one more than its place in `sums`, or 0 */
 };
 
@@ -75,9 +76,14 @@ static void add_leaf(wl_pyramid *pyramid, size_t index, const wl_query *range)
     for (size_t i = index * LEAF_EVENTS; i < end; i++) {
         uint32_t position = g_array_index(pyramid->order, uint32_t, i);
         wl_event event = *event_at(pyramid, position);
-        if (!range || wl_query_clip(range, &event))
-            add(pyramid, (sum){pyramid->identities->of_event[position], position, event.weight,
-                               event.count, event.wakeups});
+        if (range && !wl_query_clip(range, &event))
+            continue;
+        sum part = {pyramid->identities->of_event[position], position, event.weight, event.count,
+                    event.wakeups};
+        if (event.duration_ns == event_at(pyramid, position)->duration_ns)
+            add(pyramid, part);
+        else
+            g_array_append_val(pyramid->apart, part);
     }
 }
 
@@ -230,11 +236,14 @@ GArray *wl_pyramid_events(wl_pyramid *pyramid, const wl_query *query)
     GArray *events = g_array_copy(pyramid->meters);
     if (!pyramid->order->len)
         return events;
+    g_autoptr(GArray) sums = pyramid->apart = g_array_new(FALSE, FALSE, sizeof(sum));
     add_block(pyramid, pyramid->top, 0, query);
-    qsort(pyramid->sums, pyramid->sum_count, sizeof(sum), in_order_of_sight);
+    pyramid->apart = NULL;
+    g_array_append_vals(sums, pyramid->sums, (guint)pyramid->sum_count);
+    g_array_sort(sums, in_order_of_sight);
     wl_event outside = {.start_ns = UINT64_MAX, .weight = pyramid->weight};
-    for (size_t i = 0; i < pyramid->sum_count; i++) {
-        const sum *next = &pyramid->sums[i];
+    for (guint i = 0; i < sums->len; i++) {
+        const sum *next = &g_array_index(sums, sum, i);
         wl_event event = g_array_index(pyramid->identities->examples, wl_event, next->identity);
         event.start_ns = query->from_ns;
         event.duration_ns = 0;
