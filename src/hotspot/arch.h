@@ -10,6 +10,8 @@
 typedef struct {
     uint8_t bytecode_register; /* the interpreter's bytecode pointer, by its DWARF number */
     uint8_t bytecode_slot;     /* and how many words below the frame pointer it is saved */
+    /* What code has pushed, below its frame, for the call at or before `pc`. May be NULL. */
+    uint32_t (*pushed_for_call)(const wl_java_code *code, uint64_t pc);
 } wl_java_arch;
 
 extern const wl_java_arch wl_host_java_arch;
@@ -43,6 +45,7 @@ typedef struct {
     const wl_stack_copy *stack;
     bool was_interrupted;
     uint64_t sp, fp;
+    uint32_t jvm_version;
 } wl_java_scene;
 
 static inline uint64_t wl_scene_word(const wl_java_scene *scene, uint64_t address)

@@ -20,6 +20,12 @@ static uint64_t slot_below(const wl_java_scene *scene, uint64_t fp, uint64_t wor
     return wl_scene_word(scene, fp - words * WL_WORD_BYTES);
 }
 
+static uint64_t frame_bytes_at(const wl_java_code *code, uint64_t pc)
+{
+    const wl_java_arch *arch = &wl_host_java_arch;
+    return code->frame_bytes + (arch->pushed_for_call ? arch->pushed_for_call(code, pc) : 0);
+}
+
 static bool is_deopt_handler(const wl_java_code *code, uint64_t pc)
 {
     return pc == code->deopt_handlers[0] || pc == code->deopt_handlers[1];
@@ -55,7 +61,9 @@ static bool fits(const wl_java_walker *walker, const wl_step *step, const wl_jav
                  wl_java_caller *guess)
 {
     const wl_java_caller caller = *guess;
-    if (caller.sp < scene->sp + !step->was_interrupted ||
+    /* An entry for an intrinsic can make a call with nothing on the stack. */
+    bool uses_stack = !step->was_interrupted && !scene->code->is_method_entry;
+    if (caller.sp < scene->sp + uses_stack ||
         caller.sp - step->stack->start > step->stack->bytes.size)
         return false;
     if (!wl_jvm_holds_code(walker->jvm, caller.pc))
@@ -74,7 +82,8 @@ static bool fits(const wl_java_walker *walker, const wl_step *step, const wl_jav
     if (scene->code->kind == WL_JAVA_STUB)
         guess->sp += guess->sp % PAIR_BYTES; /* the method has pushed an argument for the stub */
     uint64_t next = 0;
-    return !wl_stack_read(step->stack, guess->sp + code->frame_bytes - WL_WORD_BYTES, &next) ||
+    uint64_t next_sp = guess->sp + frame_bytes_at(code, caller.pc);
+    return !wl_stack_read(step->stack, next_sp - WL_WORD_BYTES, &next) ||
            wl_jvm_holds_code(walker->jvm, wl_arch_strip_signature(next));
 }
 
@@ -123,7 +132,9 @@ static wl_walk_status leave_interpreted(const wl_java_walker *walker, const wl_s
     if (!frame->method)
         return WL_WALK_BAD_FRAME;
     frame->distance = bytecode_index(scene, frame->method);
-    return go_by_pair(step, scene->code, scene->fp, slot_below(scene, scene->fp, 1));
+    /* On arm64 a frame starts in the unused part of an interpreted caller's, above its sp. */
+    uint64_t caller_sp = MAX(slot_below(scene, scene->fp, 1), scene->fp + PAIR_BYTES);
+    return go_by_pair(step, scene->code, scene->fp, caller_sp);
 }
 
 static wl_walk_status leave_whole(const wl_java_walker *walker, const wl_step *step,
@@ -134,7 +145,7 @@ static wl_walk_status leave_whole(const wl_java_walker *walker, const wl_step *s
         return leave_interpreted(walker, step, scene, frame);
     if (code->frame_bytes < PAIR_BYTES)
         return WL_WALK_NO_RULES;
-    uint64_t caller_sp = scene->sp + code->frame_bytes;
+    uint64_t caller_sp = scene->sp + frame_bytes_at(code, scene->registers->pc);
     return go_by_pair(step, code, caller_sp - PAIR_BYTES, caller_sp);
 }
 
@@ -185,7 +196,8 @@ wl_walk_status wl_java_step(const wl_java_walker *walker, const wl_step *step, w
     if (!code)
         return WL_WALK_BAD_FRAME;
     wl_java_scene scene = {code, step->registers, step->stack,
-                           .was_interrupted = step->was_interrupted};
+                           .was_interrupted = step->was_interrupted,
+                           .jvm_version = walker->jvm->version};
     scene.sp = wl_scene_register(&scene, wl_host_arch.stack_pointer);
     scene.fp = wl_scene_register(&scene, wl_host_arch.frame_pointer);
     if (!step->was_interrupted && !(pc = real_return_address(&scene))) {

@@ -116,7 +116,8 @@ wl_walk_status wl_unwind(const wl_code_provider *provider, wl_registers *registe
         /* Callers are higher on the stack, except past a handler that ran on another stack. */
         uint64_t caller_stack = registers->values[wl_host_arch.stack_pointer];
         bool is_signal = rule.kind == WL_RULE_SIGNAL || rule.kind == WL_RULE_SIGRETURN;
-        if (!is_signal && caller_stack < callee_stack + !was_interrupted)
+        bool uses_stack = !was_interrupted && rule.kind != WL_RULE_RUNTIME;
+        if (!is_signal && caller_stack < callee_stack + uses_stack)
             return WL_WALK_BAD_FRAME;
         was_interrupted = is_signal;
     }

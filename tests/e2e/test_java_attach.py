@@ -260,6 +260,15 @@ def test_a_jvm_that_stops_midway_can_finish_later(yama: Yama) -> None:
         assert jvm.leftovers() == []
 
 
+def test_the_recording_goes_on_while_a_slow_jvm_is_asked(yama: Yama) -> None:
+    with yama.jvm(under=["env", "ON_CONSENT=dawdle"]) as jvm:
+        yama.assert_names_methods(jvm)
+    result = Result(yama.folder / "spin.wlp")
+    assert "jvm-consent-late" in result.notes()
+    assert "[anonymous]" in result.by("module")
+    assert result.summary()["lost"] == 0
+
+
 def test_a_jvm_that_exits_midway_gives_a_note(yama: Yama) -> None:
     with yama.jvm(NO_COUNTERS, under=["env", "ON_CONSENT=exit"]) as jvm:
         assert "exited" in yama.record(jvm).notes()[DENIED]

@@ -13,6 +13,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.e2e.support", "tests.lab.support")
 
+from tests.e2e.runtimes import compile_java  # noqa: E402
 from tests.e2e.support import ROOT, build  # noqa: E402
 from tests.lab.support import Lab  # noqa: E402
 
@@ -44,6 +45,7 @@ def make_recordings(folder: Path) -> None:
     programs.mkdir()
     for name, (source, *flags) in PROGRAMS.items():
         build(folder, source, *flags, compiler="aarch64-linux-gnu-gcc").rename(programs / name)
+    compile_java(programs, "Calls.java", "Cpu.java", "Echo.java")
     shutil.copy(COLLECTOR, programs)
     shutil.copy(HERE / "job", folder)
     (folder / "host-folder").write_text(str(folder))

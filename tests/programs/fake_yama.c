@@ -2,7 +2,7 @@
  *
  * $FAKE_YAMA is a folder. Its file "scope" stands for kernel.yama.ptrace_scope, and "reader" gets
  * the pid that the JVM last passed to PR_SET_PTRACER. The JVM then does what $ON_CONSENT says:
- * "exit", "stop" or nothing. */
+ * "exit", "stop", "dawdle" or nothing. */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
@@ -68,6 +68,8 @@ static void *watch_consent(void *listener)
             _exit(0);
         if (action && strcmp(action, "stop") == 0)
             raise(SIGSTOP);
+        if (action && strcmp(action, "dawdle") == 0)
+            sleep(2);
         action = NULL;
         int file = open_own("reader", O_WRONLY | O_CREAT | O_TRUNC);
         dprintf(file, "%llu", call.data.args[1]);

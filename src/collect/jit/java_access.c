@@ -12,6 +12,7 @@
 #include "platform/sysfs.h"
 
 #define PATIENCE_NS (4 * WL_NS_PER_S)
+#define TOLERATED_DELAY_NS (250 * WL_NS_PER_MS)
 
 enum {
     /* A recording that has not begun waits this long, so that its first samples have names. */
@@ -25,6 +26,7 @@ struct wl_java_access {
     wl_recording *recording;
     const wl_process *process;
     uint32_t pid;
+    uint64_t asked_ns;
     GThread *asker;    /* NULL unless the JVM is being asked; owns the two last fields till done */
     GAsyncQueue *done; /* gets one item */
     uint64_t wait_us;  /* at the next look */
@@ -50,7 +52,7 @@ static void note_no_consent(const wl_java_access *self, const char *why)
 static void *ask(void *context)
 {
     wl_java_access *self = context;
-    self->memory = wl_attach_open_memory(self->pid, wl_now_ns() + PATIENCE_NS, &self->error);
+    self->memory = wl_attach_open_memory(self->pid, self->asked_ns + PATIENCE_NS, &self->error);
     g_async_queue_push(self->done, self);
     return NULL;
 }
@@ -81,6 +83,7 @@ wl_java_access *wl_java_access_new(wl_recording *recording, const wl_process *pr
     *self = (wl_java_access){.recording = recording,
                              .process = process,
                              .pid = process->pid,
+                             .asked_ns = wl_now_ns(),
                              .done = g_async_queue_new(),
                              .wait_us = recording->start_ns == UINT64_MAX ? HEAD_START_US : 0};
     self->memory = wl_memory_open(self->pid);
@@ -98,6 +101,17 @@ static void finish_asking(wl_java_access *self)
     g_clear_error(&self->error);
 }
 
+static void note_if_late(const wl_java_access *self)
+{
+    uint64_t now_ns = wl_now_ns();
+    uint64_t since_ns = MAX(self->asked_ns, self->recording->start_ns);
+    if (now_ns > since_ns && now_ns - since_ns > TOLERATED_DELAY_NS)
+        wl_put_note(self->recording->sink, WL_NOTE_WARNING, "jvm-consent-late",
+                    "The Java methods of %s (pid %u) have no names for the first %.1f s, which the "
+                    "JVM took to consent to being read. Delay the recording with -s.",
+                    self->process->name, self->pid, (double)(now_ns - since_ns) / WL_NS_PER_S);
+}
+
 bool wl_java_access_take(wl_java_access *access, int *memory)
 {
     uint64_t wait_us = access->wait_us;
@@ -105,6 +119,8 @@ bool wl_java_access_take(wl_java_access *access, int *memory)
     if (access->asker && !(wait_us ? g_async_queue_timeout_pop(access->done, wait_us)
                                    : g_async_queue_try_pop(access->done)))
         return false;
+    if (access->asker && access->memory >= 0)
+        note_if_late(access);
     finish_asking(access);
     *memory = g_steal_fd(&access->memory);
     return true;
