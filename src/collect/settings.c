@@ -22,7 +22,7 @@ const wl_knob wl_knobs[] = {
      WL_KNOB_NUMBER, AT(stack_size_kb), "64", .least = 1, .most = 64},
     {"jit-names", "name and unwind the code that Java, Node and other JITs generate",
      WL_KNOB_SWITCH, AT(jit_names), "on"},
-    {"jit-flags", "turn on what the target's JVM, Node or Python needs to give names and lines",
+    {"jit-flags", "turn on what the target's JVM or Node needs to give names and lines",
      WL_KNOB_SWITCH, AT(jit_flags), "on"},
     {"sleep-data", "record sleep states, wake-ups and their causes", WL_KNOB_SWITCH, AT(sleep_data),
      "off"},

@@ -164,7 +164,7 @@ static void guess_stub(const wl_java_scene *scene, wl_java_guesses *guesses)
     if (code->frame_bytes)
         guess_pair(scene, scene->sp + code->frame_bytes - FRAME_ALIGNMENT, guesses);
     /* This one keeps a word between its frame and its return address. */
-    if (strcmp(code->name, "nmethod_entry_barrier") == 0)
+    if (g_str_has_suffix(code->name, "method_entry_barrier"))
         wl_java_guess(guesses, wl_scene_word(scene, scene->fp + FRAME_ALIGNMENT),
                       scene->fp + FRAME_ALIGNMENT + WL_WORD_BYTES, wl_scene_word(scene, scene->fp));
     else if (starts_with_frame(code))

@@ -22,7 +22,8 @@ struct wl_java_stubs {
     GArray *codelets, *stubs; /* piece */
     uint64_t list;            /* the address of StubCodeDesc::_list; 0 if it was not found */
     uint64_t newest;          /* the list's head when it was last read */
-    bool was_list_sought;
+    uint64_t call_stub;       /* an address in it; 0 until the list has been sought */
+    uint64_t library_end;
 };
 
 wl_java_stubs *wl_java_stubs_new(const wl_jvm *jvm)
@@ -60,25 +61,32 @@ static void read_codelets(wl_java_stubs *stubs)
     }
 }
 
+/* Old pointers into a thread's stack lead to words that pass any looser check. */
+static bool is_description(const wl_java_stubs *stubs, const stub_description *stub)
+{
+    const wl_jvm *jvm = stubs->jvm;
+    return stub->group >= jvm->library.bias && stub->group < stubs->library_end &&
+           wl_jvm_holds_code(jvm, stub->start) &&
+           (!stub->end || (stub->end >= stub->start && stub->end <= jvm->code_high));
+}
+
 /* Reads a list of stubs, and tells whether it is the JVM's: that one has the call stub. */
 static bool read_stubs(wl_java_stubs *stubs, uint64_t head)
 {
     const wl_jvm *jvm = stubs->jvm;
-    uint64_t call_stub = 0;
     bool has_call_stub = false;
     g_array_set_size(stubs->stubs, 0);
     stubs->newest = head;
-    for (stub_description stub = {.next = head};
-         stub.next && stubs->stubs->len < MOST_PIECES &&
-         wl_memory_read(jvm->memory, stub.next, &stub, sizeof stub) &&
-         wl_jvm_holds_code(jvm, stub.start);) {
-        call_stub = call_stub ? call_stub : wl_jvm_word(jvm, jvm->layout.call_stub_return);
-        has_call_stub |= call_stub >= stub.start && call_stub < stub.end;
+    stub_description stub = {.next = head};
+    while (stub.next && stubs->stubs->len < MOST_PIECES &&
+           wl_memory_read(jvm->memory, stub.next, &stub, sizeof stub) &&
+           is_description(stubs, &stub)) {
+        has_call_stub |= stubs->call_stub >= stub.start && stubs->call_stub < stub.end;
         g_array_append_vals(stubs->stubs, &(piece){stub.start, stub.end, stub.name}, 1);
         if (!stub.end)
             stubs->newest = 0; /* it is being generated */
     }
-    return has_call_stub;
+    return has_call_stub && !stub.next;
 }
 
 /* The list's head is a static without an exported name, so every pointer in .bss is tried. */
@@ -90,7 +98,7 @@ static uint64_t find_list(wl_java_stubs *stubs)
         section.sh_size > MOST_STATIC_BYTES)
         return 0;
     uint64_t start = jvm->library.bias + section.sh_addr;
-    uint64_t end = start + section.sh_size;
+    uint64_t end = stubs->library_end = start + section.sh_size;
     g_autofree uint64_t *words = wl_memory_copy(jvm->memory, start, section.sh_size);
     for (size_t i = words ? section.sh_size / sizeof *words : 0; i-- > 0;) {
         uint64_t word = words[i];
@@ -106,9 +114,10 @@ static uint64_t find_list(wl_java_stubs *stubs)
 
 static void update_stubs(wl_java_stubs *stubs)
 {
-    if (!stubs->was_list_sought)
-        stubs->list = find_list(stubs);
-    stubs->was_list_sought = true;
+    if (!stubs->call_stub) {
+        stubs->call_stub = wl_jvm_word(stubs->jvm, stubs->jvm->layout.call_stub_return);
+        stubs->list = stubs->call_stub ? find_list(stubs) : 0;
+    }
     uint64_t head = stubs->list ? wl_jvm_word(stubs->jvm, stubs->list) : 0;
     if (head && head != stubs->newest)
         read_stubs(stubs, head);

@@ -119,6 +119,7 @@ def test_attached_shares_match_and_lines_come_with_a_warning(jdk, classes, resul
             timed, _ = jvm.communicate("\n")
             assert recorder.wait() == 0
     assert_shares(result, json.loads(timed))
+    assert share_of_stacks(result, "libmLog", "JavaMain", "call_stub", "Shares.main") > 0.98
     assert "DebugNonSafepoints" in result.notes()[APPROXIMATE]
 
 
