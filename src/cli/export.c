@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/suggest.h"
 #include "cli/command.h"
+#include "cli/model_file.h"
 #include "export/html.h"
 #include "store/folder.h"
 
@@ -35,13 +36,15 @@ static bool save(const char *output, const char *result, const GString *content,
 
 static bool export(const wl_command *command, char **argv, GError **error)
 {
-    g_autofree char *format_name = NULL, *output = NULL;
+    g_autofree char *format_name = NULL, *output = NULL, *model_path = NULL;
     g_auto(wl_search_options) search = {0};
     wl_search_options_init(&search);
     const GOptionEntry entries[] = {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name, "html: one page that needs no server",
          "FORMAT"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The file to write", "OUT"},
+        {"power-model", 0, 0, G_OPTION_ARG_FILENAME, &model_path, "Estimate joules from this model",
+         "FILE"},
         G_OPTION_ENTRY_NULL,
     };
     wl_syntax syntax = {"[FILE]",
@@ -56,10 +59,13 @@ static bool export(const wl_command *command, char **argv, GError **error)
         return wl_fail(error, WL_ERROR_USAGE,
                        "export takes a result, a format and a file to write, as in 'wattline "
                        "export r000-hotspots.wlp --format html -o page.html'");
+    g_autoptr(wl_power_model) model = model_path ? wl_read_power_model(model_path, error) : NULL;
+    if (model_path && !model)
+        return false;
     const export_format *format =
         WL_FIND_ROW(formats, G_N_ELEMENTS(formats), "format", format_name, error);
     g_autofree char *path = format ? wl_choose_result(words[0], error) : NULL;
-    g_autoptr(wl_answers) answers = path ? wl_answers_open(path, &resolve, error) : NULL;
+    g_autoptr(wl_answers) answers = path ? wl_answers_open(path, &resolve, model, error) : NULL;
     if (!answers)
         return false;
     g_autofree char *name = g_path_get_basename(path);

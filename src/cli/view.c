@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "cli/command.h"
 #include "cli/interrupts.h"
+#include "cli/model_file.h"
 #include "server/job.h"
 #include "server/server.h"
 #include "store/folder.h"
@@ -71,12 +72,15 @@ static bool view(const wl_command *command, char **argv, GError **error)
 {
     int port = 0;
     gboolean no_open = FALSE;
+    g_autofree char *model_path = NULL;
     g_auto(wl_search_options) search = {0};
     wl_search_options_init(&search);
     const GOptionEntry entries[] = {
         {"port", 0, 0, G_OPTION_ARG_INT, &port,
          "Listen on this port of 127.0.0.1 (default: a free one)", "N"},
         {"no-open", 0, 0, G_OPTION_ARG_NONE, &no_open, "Only print the address", NULL},
+        {"power-model", 0, 0, G_OPTION_ARG_FILENAME, &model_path, "Estimate joules from this model",
+         "FILE"},
         G_OPTION_ENTRY_NULL,
     };
     wl_syntax syntax = {
@@ -94,6 +98,10 @@ static bool view(const wl_command *command, char **argv, GError **error)
         return wl_fail(
             error, WL_ERROR_USAGE,
             "view takes one file or folder, and a port up to 65535; see 'wattline view --help'");
+    g_autoptr(wl_power_model) model = model_path ? wl_read_power_model(model_path, error) : NULL;
+    if (model_path && !model)
+        return false;
+    options.power_model = model;
     make_absolute(search.symbol_dirs, NULL);
     make_absolute(search.source_dirs, NULL);
     make_absolute(search.source_maps, "=");

@@ -17,6 +17,7 @@ enum {
 struct wl_answers {
     wl_result *result;
     wl_explorer *explorer;
+    const wl_power_model *model;
 };
 
 const char *wl_param(wl_params params, const char *name)
@@ -28,7 +29,8 @@ const char *wl_param(wl_params params, const char *name)
     return value;
 }
 
-wl_answers *wl_answers_open(const char *path, const wl_resolve_options *options, GError **error)
+wl_answers *wl_answers_open(const char *path, const wl_resolve_options *options,
+                            const wl_power_model *model, GError **error)
 {
     wl_resolve_options limited = *options;
     limited.skips_source = !options->source_dirs && !options->source_maps;
@@ -36,7 +38,7 @@ wl_answers *wl_answers_open(const char *path, const wl_resolve_options *options,
     if (!result)
         return NULL;
     wl_answers *answers = g_new(wl_answers, 1);
-    *answers = (wl_answers){result, wl_explorer_new(wl_result_profile(result))};
+    *answers = (wl_answers){result, wl_explorer_new(wl_result_profile(result)), model};
     return answers;
 }
 
@@ -115,12 +117,14 @@ json_t *wl_answer_result(wl_answers *answers, G_GNUC_UNUSED wl_params params,
 {
     const wl_profile *profile = wl_result_profile(answers->result);
     json_t *metrics = json_array();
-    for (const wl_metric *metric = wl_metrics; metric < wl_metrics + wl_metric_count; metric++)
-        json_array_append_new(metrics,
-                              json_pack("{s:s, s:s, s:s, s:s?, s:b, s:s?}", "name", metric->name,
-                                        "title", metric->title, "suffix", metric->suffix, "unit",
-                                        metric->unit, "available", metric->is_available(profile),
-                                        "analysis", metric->analysis));
+    for (const wl_metric *metric = wl_metrics; metric < wl_metrics + wl_metric_count; metric++) {
+        bool is_available =
+            metric->is_available(profile) || (metric->takes_power_model && answers->model);
+        json_array_append_new(metrics, json_pack("{s:s, s:s, s:s, s:s?, s:b, s:s?}", "name",
+                                                 metric->name, "title", metric->title, "suffix",
+                                                 metric->suffix, "unit", metric->unit, "available",
+                                                 is_available, "analysis", metric->analysis));
+    }
     return json_pack("{s:f, s:o}", "elapsed_s", (double)profile->elapsed_ns / 1e9, "metrics",
                      metrics);
 }
@@ -134,6 +138,7 @@ json_t *wl_answer_report(wl_answers *answers, wl_params params, GError **error)
     guint64 limit = WL_NO_LIMIT;
     if (!query || !read_number(params, "limit", 0, G_MAXINT, &limit, error))
         return NULL;
+    query->power_model = answers->model;
     wl_result_prepare(answers->result, view, query);
     g_autoptr(wl_report) report = wl_explorer_report(answers->explorer, view, query, error);
     return report ? wl_report_json(report, limit) : NULL;

@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 
+#include "analysis/energy/model.h"
 #include "resolve/resolver.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
@@ -17,8 +18,9 @@ const char *wl_param(wl_params params, const char *name);
 typedef struct wl_answers wl_answers;
 
 /* A result names its source files, and could name any file, so none is read unless `options` gives
- * a place to look. What `options` points to must outlive this. */
-wl_answers *wl_answers_open(const char *path, const wl_resolve_options *options, GError **error);
+ * a place to look. `model` may be NULL. It and what `options` points to must outlive this. */
+wl_answers *wl_answers_open(const char *path, const wl_resolve_options *options,
+                            const wl_power_model *model, GError **error);
 void wl_answers_free(wl_answers *answers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wl_answers, wl_answers_free)
 

@@ -63,7 +63,8 @@ wl_answers *wl_project_open(wl_project *project, const char *name, GError **erro
         return project->open;
     wl_project_close(project);
     project->opened = status;
-    project->open = wl_answers_open(only ? only : name, &project->options->resolve, error);
+    project->open = wl_answers_open(only ? only : name, &project->options->resolve,
+                                    project->options->power_model, error);
     return project->open;
 }
 

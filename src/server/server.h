@@ -1,6 +1,7 @@
 /* server.h: serves the page and its API for the results in the working directory. */
 #pragma once
 
+#include "analysis/energy/model.h"
 #include "resolve/resolver.h"
 
 typedef struct {
@@ -8,7 +9,8 @@ typedef struct {
         *result;   /* the one file to serve; NULL serves the folder, and allows changes to it */
     uint16_t port; /* 0 takes a free one */
     wl_resolve_options resolve;
-    const char *page_folder; /* serves the page from here, for work on it; may be NULL */
+    const wl_power_model *power_model; /* may be NULL */
+    const char *page_folder;           /* serves the page from here, for work on it; may be NULL */
 } wl_server_options;
 
 typedef struct wl_server wl_server;

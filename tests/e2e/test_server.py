@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import json
+import re
 import shutil
 import signal
 import socket
@@ -11,6 +12,7 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
+from tests.e2e import test_power_model as modelled
 from tests.e2e.support import (
     PATIENCE_S,
     VIEWS,
@@ -18,6 +20,7 @@ from tests.e2e.support import (
     assert_refused,
     background,
     is_running,
+    output_of,
     wait_until,
     wattline,
 )
@@ -53,8 +56,8 @@ class Server:
 
 
 @contextlib.contextmanager
-def serving(path):
-    with background(WATTLINE, "view", path, "--no-open") as process:
+def serving(path, *options):
+    with background(WATTLINE, "view", path, "--no-open", *options) as process:
         yield Server(process)
         process.send_signal(signal.SIGTERM)
         assert process.wait(PATIENCE_S) == 0
@@ -82,6 +85,28 @@ def test_it_answers_as_report_does(server, phases, view):
     for name, rows in printed["tables"].items():
         for ours, theirs in zip(answer["tables"][name], rows, strict=True):
             assert {column: ours[column] for column in theirs} == pytest.approx(theirs)
+
+
+def exported(result, *options):
+    """The answers in an exported page."""
+    output_of(WATTLINE, "export", result.path, "--format", "html", "-o", "page.html", *options)
+    return json.loads(re.search('id="wattline-answers">(.*?)<', Path("page.html").read_text())[1])
+
+
+def test_a_power_model_gives_the_page_joules(folder):
+    trace = modelled.imported(modelled.EVENTS)
+    Path("model").write_text(modelled.KEYS)
+    shutil.copy(trace.path, folder)
+    with serving(folder / trace.path.name, "--power-model", "model") as server:
+        assert "energy" in [m["name"] for m in server.call("result")["metrics"] if m["available"]]
+        run = server.call("report")["tables"]["run"]
+        assert run[0]["energy_j"] == pytest.approx(modelled.KEYS_J)
+        rows = server.call("report", view="hotspots", metric="energy")["tables"]["hotspots"]
+        assert sum(row["self_j"] for row in rows) == pytest.approx(modelled.KEYS_J)
+    answers = exported(trace, "--power-model", "model")
+    summary = next(each for each in answers if each["params"] == [["view", "summary"]])
+    assert summary["answer"]["tables"]["run"] == run
+    assert_refused(wattline("view", trace.path, "--power-model", "no-model"), 1, "no-model")
 
 
 def test_it_listens_only_on_loopback(server):
