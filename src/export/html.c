@@ -10,13 +10,15 @@
 #define TABLE_ROWS "1000"
 #define TREE_ROWS "3000"
 #define DRILLED_ROWS "200"
-#define TIMELINE_ROWS "200"
 
 enum {
     TOP_PROCESSES = 6,
     TOP_MODULES = 4,
     TOP_FUNCTIONS = 20,
     MOST_PARAMS = 16,
+    TIMELINE_CELLS = 240000,
+    FEWEST_PIXELS = 100,
+    MOST_PIXELS = 1200,
 };
 
 typedef struct {
@@ -101,6 +103,16 @@ static void add_metric(exporter *self)
             add_function(self, top(functions, i, "function"));
 }
 
+/* Many rows get fewer columns each, since a row left out would read as unknown. */
+static void add_timeline(exporter *self)
+{
+    g_autoptr(json_t) outline = wl_answer_timeline(self->answers, PARAMS("row_count", "0"), NULL);
+    size_t rows = MAX(json_array_size(json_object_get(outline, "rows")), 1);
+    g_autofree char *pixels =
+        g_strdup_printf("%zu", CLAMP(TIMELINE_CELLS / rows, FEWEST_PIXELS, MOST_PIXELS));
+    add(self, "timeline", wl_answer_timeline, PARAMS(NULL), PARAMS("pixels", pixels));
+}
+
 static GString *all_answers(wl_answers *answers, const char *name)
 {
     g_autoptr(json_t) list = json_pack("[{s:s, s:[], s:o}]", "route", "info", "params", "answer",
@@ -109,7 +121,7 @@ static GString *all_answers(wl_answers *answers, const char *name)
     wl_params none = PARAMS(NULL);
     const json_t *metrics =
         json_object_get(add(&self, "result", wl_answer_result, none, none), "metrics");
-    add(&self, "timeline", wl_answer_timeline, none, PARAMS("row_count", TIMELINE_ROWS));
+    add_timeline(&self);
     for (size_t i = 0; i < wl_metric_count; i++) {
         self.metric = &wl_metrics[i];
         if (i == 0 || json_is_true(json_object_get(json_array_get(metrics, i), "available")))

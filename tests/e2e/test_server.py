@@ -109,6 +109,14 @@ def test_a_power_model_gives_the_page_joules(folder):
     assert_refused(wattline("view", trace.path, "--power-model", "no-model"), 1, "no-model")
 
 
+def test_an_export_holds_every_timeline_row_of_a_big_machine():
+    states = [(0, "cpu_idle", 1), (0, "cpu_frequency", 10**6), (1, "cpu_idle", modelled.AWAKE)]
+    trace = modelled.imported([(at, cpu, *state) for at, *state in states for cpu in range(128)])
+    rows = next(each for each in exported(trace) if each["route"] == "timeline")["answer"]["rows"]
+    assert len(rows) >= 2 * 128
+    assert [row["id"] for row in rows if not row["series"]] == []
+
+
 def test_it_listens_only_on_loopback(server):
     sockets = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()[1:]]
     listening = [row[1] for row in sockets if row[3] == "0A"]
