@@ -88,6 +88,15 @@ wl_thread *wl_tasks_find(const wl_tasks *tasks, uint32_t tid)
     return g_hash_table_lookup(tasks->threads, GUINT_TO_POINTER(tid));
 }
 
+void wl_tasks_each_thread(const wl_tasks *tasks, void (*visit)(void *context, wl_thread *thread),
+                          void *context)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, tasks->threads);
+    for (void *thread = NULL; g_hash_table_iter_next(&each, NULL, &thread);)
+        visit(context, thread);
+}
+
 static wl_process *add_process(wl_tasks *tasks, uint32_t pid, const char *name, bool is_target)
 {
     wl_process *process = g_rc_box_new0(wl_process);

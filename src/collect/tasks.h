@@ -68,6 +68,9 @@ void wl_tasks_update(wl_tasks *tasks, const wl_perf_record *record);
 /* A thread lasts until the second wl_tasks_reap after its exit, or for as long as it is held. */
 wl_thread *wl_tasks_thread(wl_tasks *tasks, uint32_t pid, uint32_t tid);
 wl_thread *wl_tasks_find(const wl_tasks *tasks, uint32_t tid);
+/* `visit` must not add or remove any. */
+void wl_tasks_each_thread(const wl_tasks *tasks, void (*visit)(void *context, wl_thread *thread),
+                          void *context);
 wl_thread *wl_thread_hold(wl_thread *thread);
 void wl_thread_release(wl_thread *thread);
 wl_process *wl_process_hold(wl_process *process);

@@ -3,7 +3,8 @@
 
 typedef enum {
     NOT_USER_SPACE,
-    RUNTIME, /* the language's own library */
+    RUNTIME,      /* the language's own library */
+    JAVA_LIBRARY, /* where a pool's or a timer's thread waits, with no frame of the user's */
     SYSTEM_LIBRARY,
     OWN_WITHOUT_LINE, /* this may be a runtime that was linked statically */
     OWN,
@@ -14,6 +15,9 @@ static const char *const runtimes[] = {
     "libstdc++", "libc++",     "libgcc",     "libstd-",   "libgomp",   "libomp",
     "libjvm.so", "libjava.so", "libnio.so",  "libnet.so", "libjli.so", NULL};
 static const char *const runtime_files[] = {"java/", "javax/", "jdk/", "sun/", "node:", NULL};
+/* What every wait in Java ends in, which so tells nothing. */
+static const char *const java_waits[] = {"jdk/internal/", "java/util/concurrent/locks/",
+                                         "java/lang/Object.", "java/lang/Thread.", NULL};
 static const char *const system_folders[] = {"/usr/lib/x86_64-",
                                              "/usr/lib/aarch64-",
                                              "/usr/lib64/",
@@ -40,9 +44,12 @@ static bool starts_with_any(const char *text, const char *const *prefixes)
 static ownership ownership_of_method(const wl_profile *profile, const wl_location *location)
 {
     const char *file = wl_profile_text(profile, location->file);
-    if (!file || starts_with_any(file, runtime_files))
-        return location->class_name == WL_NO_VALUE || file ? RUNTIME : OWN_WITHOUT_LINE;
-    return OWN;
+    bool is_java = location->class_name != WL_NO_VALUE;
+    if (!file)
+        return is_java ? OWN_WITHOUT_LINE : RUNTIME;
+    if (!starts_with_any(file, runtime_files))
+        return OWN;
+    return is_java && !starts_with_any(file, java_waits) ? JAVA_LIBRARY : RUNTIME;
 }
 
 static ownership ownership_of(const wl_profile *profile, const wl_location *location)

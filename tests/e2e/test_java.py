@@ -198,6 +198,7 @@ def test_thread_names_are_whole(tour):
         "a name that the kernel cuts short",
         "résumé 日本語 of another worker",
     } <= threads
+    assert not threads & {"one that runs t", "Signal Dispatch", "VM Periodic Tas"}
     assert "C1 CompilerThread0" in threads
     assert any(re.match("(Par)?GC Thread#", name) for name in threads)
 
@@ -304,6 +305,7 @@ def test_a_timer_is_traced_to_its_java_line(classes, tmp_path):
     (row,) = (row for row in rows if row["function"] == "Poller.poll")
     assert (row["file"], row["line"]) == ("Poller.java", line_of("java/Poller.java", "sleep"))
     assert row["events"] == pytest.approx(200, rel=0.02)
+    assert "java.util.TimerThread.mainLoop" in {row["function"] for row in rows}
 
 
 @needs_root

@@ -134,7 +134,7 @@ static void set_up(java *self)
         wl_module_set_start(module, started_ms * WL_NS_PER_MS);
     ask_for_exact_lines(self, flags.debug_non_safepoints);
     self->frames = wl_java_frames_new(self->jit, module, self->jvm);
-    self->threads = wl_java_threads_new(self->recording->tasks, self->jvm, flags);
+    self->threads = wl_java_threads_new(self->recording->tasks, self->process, self->jvm, flags);
     self->class_path = wl_class_path_new(self->jit, module, self->process->pid,
                                          wl_module_path(self->library), self->counters);
     wl_jvm_new_round(self->jvm, wl_now_ns(), false);

@@ -1,10 +1,11 @@
-/* java_threads.c: gives a JVM's sampled threads their whole names. */
+/* java_threads.c: gives a JVM's threads their whole names. */
 #include "collect/jit/java_threads.h"
 
 #include "hotspot/threads.h"
 #include "platform/clock.h"
 
 #define RETRY_NS (50 * WL_NS_PER_MS)
+#define SWEEP_NS (250 * WL_NS_PER_MS)
 
 enum {
     LIST_COST_SHARE = 500 /* reading the list of threads may take a five-hundredth of the time */
@@ -17,17 +18,23 @@ static const char *const long_names[] = {"VM Periodic Task Thread", "G1 Young Re
 
 struct wl_java_threads {
     wl_tasks *tasks;
+    const wl_process *process;
     wl_jvm_threads *jvm_threads;
     GPtrArray *waiting;  /* held */
     uint64_t allowed_ns; /* when the list may be read again */
+    uint64_t swept_ns;   /* the last look for threads without samples */
 };
 
-wl_java_threads *wl_java_threads_new(wl_tasks *tasks, const wl_jvm *jvm, wl_jvm_flags flags)
+wl_java_threads *wl_java_threads_new(wl_tasks *tasks, const wl_process *process, const wl_jvm *jvm,
+                                     wl_jvm_flags flags)
 {
     wl_java_threads *threads = g_new(wl_java_threads, 1);
-    *threads =
-        (wl_java_threads){tasks, wl_jvm_threads_new(jvm, flags),
-                          g_ptr_array_new_with_free_func((GDestroyNotify)wl_thread_release), 0};
+    *threads = (wl_java_threads){tasks,
+                                 process,
+                                 wl_jvm_threads_new(jvm, flags),
+                                 g_ptr_array_new_with_free_func((GDestroyNotify)wl_thread_release),
+                                 0,
+                                 0};
     return threads;
 }
 
@@ -67,8 +74,21 @@ static void rename_thread(const wl_java_threads *threads, wl_thread *thread)
         thread->named_ns -= WL_NS_PER_S - RETRY_NS; /* it may be too young to have one */
 }
 
+static void see_if_unsampled(void *context, wl_thread *thread)
+{
+    wl_java_threads *threads = context;
+    if (thread->process == threads->process && !thread->named_ns &&
+        (thread->number || thread->account.last_ns) &&
+        strlen(thread->name) == WL_KERNEL_NAME_LENGTH)
+        wl_java_threads_see(threads, thread, threads->swept_ns);
+}
+
 void wl_java_threads_rename(wl_java_threads *threads, uint64_t now_ns)
 {
+    if (now_ns > threads->swept_ns + SWEEP_NS) {
+        threads->swept_ns = now_ns;
+        wl_tasks_each_thread(threads->tasks, see_if_unsampled, threads);
+    }
     if (!threads->waiting->len || now_ns < threads->allowed_ns)
         return;
     uint64_t before_ns = wl_clock_ns(CLOCK_THREAD_CPUTIME_ID);

@@ -32,6 +32,7 @@ public class Tour {
 
     public static void main(String[] arguments) throws InterruptedException {
         System.load(arguments[0]);
+        new java.util.Timer("one that runs too briefly for a sample", true);
         inThread("a name that the kernel cuts short", () -> Cpu.repeat(0.4, Tour::readZeros));
         inThread("r\u00e9sum\u00e9 \u65e5\u672c\u8a9e of another worker", Tour::callBack);
         litter();
