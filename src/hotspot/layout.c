@@ -21,6 +21,7 @@ static const layout_row rows[] = {
     NEED(code_cache.heaps, "CodeCache::_heaps"),
     NEED(major_version, "Abstract_VM_Version::_vm_major_version"),
     NEED(call_stub_return, "StubRoutines::_call_stub_return_address"),
+    MAYBE(can_redefine, "JvmtiExport::_can_hotswap_or_post_breakpoint"),
     NEED(growable_array.length, "GrowableArrayBase::_len", "GenericGrowableArray::_len"),
     NEED(growable_array.items, "GrowableArray<int>::_data"),
     NEED(heap.memory, "CodeHeap::_memory"),

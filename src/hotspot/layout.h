@@ -11,7 +11,7 @@
 #define WL_ABSENT UINT64_MAX
 
 typedef struct {
-    uint64_t major_version, call_stub_return;
+    uint64_t major_version, call_stub_return, can_redefine;
     struct {
         uint64_t heaps, low, high;
     } code_cache;

@@ -34,7 +34,7 @@ def classes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("classes")
     include = JDKS[17] / "include"
     build(folder, "java/tour.c", "-shared", "-fPIC", f"-I{include}", f"-I{include}/linux")
-    names = ["Chain", "Churn", "Cpu", "Fib", "Poller", "Shares", "Tour"]
+    names = ["Chain", "Churn", "Cpu", "Fib", "Poller", "Redefine", "Shares", "Tour"]
     return compile_java(folder, *(f"{name}.java" for name in names))
 
 
@@ -220,21 +220,23 @@ def test_pauses_are_unknown_without_the_jvms_counters(classes, tmp_path):
     assert share_of_stacks(result, "Fib.fib", "Fib.main") > 0.99
 
 
+WORK_CLASSES = 10
 WORK = """public class Work{0} implements Runnable {{
     public void run() {{ for (int i = 0; i < 100; i++) Cpu.kept = step{0}(i); }}
     static long step{0}(long x) {{ for (int i = 0; i < 999; i++) x = x * 31 + x / 7; return x; }}
 }}"""
 
 
-@each_jdk
-def test_code_that_takes_an_old_address_has_its_own_name(jdk, classes, tmp_path):
-    count = 10
-    sources = [tmp_path / f"Work{number}.java" for number in range(count)]
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("work")
+    sources = [folder / f"Work{number}.java" for number in range(WORK_CLASSES)]
     for number, source in enumerate(sources):
         source.write_text(WORK.format(number))
-    work = compile_java(tmp_path, "Cpu.java", *sources)
-    flags = ["-XX:+UseSerialGC", "-XX:ReservedCodeCacheSize=3m", "-XX:TieredStopAtLevel=1"]
-    result = record(tmp_path, java(jdk), *flags, "-cp", classes, "Churn", work, count)
+    return compile_java(folder, "Cpu.java", *sources)
+
+
+def assert_each_thread_ran_its_own_class(result, count):
     rows = result.rows("hotspots", "--by", "thread,class")
     ran = {
         (row["thread"], row["class"])
@@ -242,6 +244,21 @@ def test_code_that_takes_an_old_address_has_its_own_name(jdk, classes, tmp_path)
         if re.fullmatch(r"Work\d+", row["class"] or "")
     }
     assert {pair for pair in ran if pair[0] != "main"} == {(f"Work{n}",) * 2 for n in range(count)}
+
+
+@each_jdk
+def test_code_that_takes_an_old_address_has_its_own_name(jdk, classes, work, tmp_path):
+    flags = ["-XX:+UseSerialGC", "-XX:ReservedCodeCacheSize=3m", "-XX:TieredStopAtLevel=1"]
+    result = record(tmp_path, java(jdk), *flags, "-cp", classes, "Churn", work, WORK_CLASSES)
+    assert_each_thread_ran_its_own_class(result, WORK_CLASSES)
+
+
+def test_a_method_that_takes_a_redefined_ones_address_has_its_own_name(classes, work, tmp_path):
+    with zipfile.ZipFile(tmp_path / "agent.jar", "w") as jar:
+        manifest = "Premain-Class: Redefine\nCan-Redefine-Classes: true\n"
+        jar.writestr("META-INF/MANIFEST.MF", manifest)
+    flags = [f"-javaagent:{tmp_path}/agent.jar", "-cp", f"{classes}:{work}"]
+    assert_each_thread_ran_its_own_class(record(tmp_path, java(21), *flags, "Redefine", 4), 4)
 
 
 def test_a_jvm_started_by_a_script(classes, tmp_path):

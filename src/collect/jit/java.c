@@ -48,7 +48,7 @@ typedef struct {
     round_state round;
     bool has_counters;
     bool has_started; /* and made its counters */
-    uint64_t unloaded_counter, unloaded_classes, doubt_until_ns;
+    uint64_t unloaded_counter, safepoint_counter, unloadings, doubt_until_ns;
     uint64_t updated_ns;
     bool was_sampled; /* since then */
     /* Code compiled before DebugNonSafepoints was on has lines only at calls and loop ends. */
@@ -182,15 +182,27 @@ static wl_walk_status step(void *state, const wl_step *next)
     return status;
 }
 
+/* A number that grows when methods may have been freed. No counter tells of those that an agent
+ * has replaced, but they go at a safepoint, whose time is added as it ends. */
+static uint64_t count_unloadings(const java *self)
+{
+    if (!self->unloaded_counter)
+        return 0;
+    const wl_jvm *jvm = self->jvm;
+    bool can_redefine = wl_memory_uint(jvm->memory, jvm->layout.can_redefine, 1);
+    return wl_jvm_word(jvm, self->unloaded_counter) +
+           (can_redefine ? wl_jvm_word(jvm, self->safepoint_counter) : 0);
+}
+
 /* A class that is gone stays readable until its memory is used again. So names remain in doubt
  * until no more samples can come from before the unloading. */
 static void start_round(java *self, uint64_t time_ns)
 {
-    uint64_t unloaded = self->unloaded_counter ? wl_jvm_word(self->jvm, self->unloaded_counter) : 0;
+    uint64_t unloadings = count_unloadings(self);
     uint64_t now_ns = wl_now_ns();
-    if (unloaded > self->unloaded_classes)
+    if (unloadings > self->unloadings)
         self->doubt_until_ns = now_ns;
-    self->unloaded_classes = unloaded;
+    self->unloadings = unloadings;
     bool is_blind = !self->unloaded_counter && now_ns > self->jvm->unloaded_ns + BLIND_TRUST_NS;
     wl_jvm_new_round(self->jvm, now_ns, self->doubt_until_ns || is_blind);
     if (time_ns > self->doubt_until_ns)
@@ -229,6 +241,7 @@ static void wait_for_start(java *self)
         return;
     self->has_started = true;
     self->unloaded_counter = wl_jvm_counter(self->counters, "java.cls.unloadedClasses");
+    self->safepoint_counter = wl_jvm_counter(self->counters, "sun.rt.safepointTime");
     self->updated_ns = 0;
     if (self->process->is_target)
         self->gc_track = wl_gc_track_new(self->recording, self->process, self->jvm, self->counters,
