@@ -112,7 +112,8 @@ static void choose_hottest(wl_focus *focus, const wl_grouping *grouping, wl_focu
     }
     if (best.function != WL_NO_VALUE) {
         g_hash_table_add(focus->functions, GUINT_TO_POINTER(best.function));
-        focus->name = wl_short_name(wl_profile_text(focus->profile, best.function));
+        focus->picked = wl_profile_text(focus->profile, best.function);
+        focus->name = wl_short_name(focus->picked);
     }
     if (hottest.weight > best.weight)
         focus->passed_over = wl_short_name(wl_profile_text(focus->profile, hottest.function));

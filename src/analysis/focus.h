@@ -8,6 +8,7 @@ typedef struct {
     const wl_profile *profile;
     GHashTable *functions; /* text ids; empty if nothing was sampled */
     char *name;            /* for a title; NULL if there is no function */
+    const char *picked;    /* the whole name of the hottest; NULL if the user named one */
     char *passed_over;     /* a hotter function of lower rank, or NULL */
 } wl_focus;
 

@@ -51,7 +51,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *title; /* a heading for people; may be NULL */
+    const char *title;  /* a heading for people; may be NULL */
+    const char *picked; /* the whole name of a function that the view chose itself, or NULL */
     wl_layout layout;
     bool is_detail;     /* text shows it only when asked for by name */
     size_t text_rows;   /* the most rows that text shows unasked; 0 leaves it to the terminal */

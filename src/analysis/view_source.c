@@ -176,6 +176,8 @@ bool wl_view_source(const wl_profile *profile, const wl_query *query, wl_report 
     WL_ADD_COLUMNS(table, columns);
     if (focus->name)
         wl_table_set_title(table, "Source of %s", focus->name);
+    if (focus->picked)
+        table->picked = g_string_chunk_insert(table->text, focus->picked);
     for (guint i = 0; i < rows->len; i++) {
         const row *line = &g_array_index(rows, row, i);
         wl_put_text(table, line->path);

@@ -87,9 +87,19 @@ static void add_function(exporter *self, const char *function)
 static void add_metric(exporter *self)
 {
     static const char *const groupings[] = {"module", "thread,tid", "file,line,function", "cpu"};
-    for (const wl_view *view = wl_views; view < wl_views + wl_view_count; view++)
-        if (self->metric == wl_metrics || (view->traits & WL_VIEW_TAKES_METRIC))
+    const char *picked = NULL;
+    for (const wl_view *view = wl_views; view < wl_views + wl_view_count; view++) {
+        if (self->metric != wl_metrics && !(view->traits & WL_VIEW_TAKES_METRIC))
+            continue;
+        const json_t *answer =
             ADD_REPORT(self, strcmp(view->name, "tree") == 0 ? TREE_ROWS : TABLE_ROWS, view->name);
+        const json_t *lines = json_object_get(json_object_get(answer, "layout"), "lines");
+        if (lines)
+            picked = json_string_value(json_object_get(lines, "picked"));
+    }
+    /* The Source tab opens on it, and it need not be among the heaviest. */
+    if (picked)
+        add_function(self, picked);
     ADD_REPORT(self, TREE_ROWS, "callers", "function", "*");
     for (size_t i = 0; i < G_N_ELEMENTS(groupings); i++)
         ADD_REPORT(self, TABLE_ROWS, "hotspots", "by", groupings[i]);
@@ -99,7 +109,7 @@ static void add_metric(exporter *self)
             add_process(self, top(processes, i, "process"));
     const json_t *functions = ADD_REPORT(self, TABLE_ROWS, "hotspots", "by", "function,module");
     for (size_t i = 0; i < TOP_FUNCTIONS; i++)
-        if (top(functions, i, "function"))
+        if (top(functions, i, "function") && g_strcmp0(top(functions, i, "function"), picked) != 0)
             add_function(self, top(functions, i, "function"));
 }
 

@@ -108,9 +108,10 @@ static json_t *layout_value(const wl_table *table)
                                                  "type", types[column->type], "show",
                                                  shows[column->show], "title", column->title));
     }
-    return json_pack("{s:o, s:s, s:b, s:I, s:o}", "title", wl_json_text(table->title), "layout",
-                     layouts[table->layout], "is_detail", table->is_detail, "rows",
-                     (json_int_t)wl_table_rows(table), "columns", columns);
+    return json_pack("{s:o, s:o, s:s, s:b, s:I, s:o}", "title", wl_json_text(table->title),
+                     "picked", wl_json_text(table->picked), "layout", layouts[table->layout],
+                     "is_detail", table->is_detail, "rows", (json_int_t)wl_table_rows(table),
+                     "columns", columns);
 }
 
 static json_t *row_with_short_names(const wl_table *table, size_t row)

@@ -43,6 +43,8 @@ export interface Column {
 
 export interface TableLayout {
   title: string | null;
+  /** The whole name of the function that the source view chose, when asked for none. */
+  picked: string | null;
   layout: "ranked" | "whole" | "facts" | "tree" | "listing";
   is_detail: boolean;
   rows: number;

@@ -59,6 +59,7 @@ export function lacksStacks({ rows: [row, ...others] }: Table): boolean {
 const NO_TABLE: Table = {
   name: "",
   title: null,
+  picked: null,
   layout: "ranked",
   is_detail: false,
   columns: [],

@@ -16,7 +16,7 @@ import {
   stateOf,
   wattline,
 } from "./harness";
-import { pollerResult, threadsResult } from "./recordings";
+import { pollerResult, threadsResult, twinsResult } from "./recordings";
 
 const phasesResult = once(() => record("phases.wlp", [], [program("phases")]));
 const phases = once(() => serve(phasesResult()));
@@ -143,6 +143,17 @@ describe("analysis", () => {
     await row(page, "Callers", "main").dblclick();
     await row(page, "Callees", "recurse").waitFor();
     assert.equal(stateOf(page).get("function"), "main");
+  });
+
+  browserTest("the keyboard passes functions of one name in two modules", async (page) => {
+    await page.goto((await serve(twinsResult())).url({ tab: "callers", search: "count_to<long>" }));
+    await rows(page, "Functions").first().click();
+    await grid(page, "Functions").press("ArrowDown");
+    await rows(page, "Functions")
+      .nth(1)
+      .and(selected(page, "Functions"))
+      .getByText(/^(one|two)$/)
+      .waitFor();
   });
 
   browserTest("the flame graph zooms, searches and inverts", async (page) => {

@@ -17,7 +17,7 @@ import {
   serve,
   wattline,
 } from "./harness";
-import { HOSTILE_THREAD, threadsResult } from "./recordings";
+import { HOSTILE_THREAD, threadsResult, twinsResult } from "./recordings";
 
 const ODD_NAMES = { first_phase: "a</script>b", recurse: "<lambda>", ping: 'operator""_x' };
 
@@ -88,6 +88,13 @@ describe("export", () => {
       await show(page, "Bottom-up");
       await page.getByLabel("Group by").selectOption("Thread");
       await cell(page, HOSTILE_THREAD).waitFor();
+    });
+
+    browserTest(`Source opens on one whole C++ function in the ${kind} page`, async (page) => {
+      await page.goto(await urlOf(twinsResult()));
+      await show(page, "Source");
+      await page.getByRole("grid", { name: "Assembly" }).waitFor();
+      assert.equal(await page.getByLabel("Function").inputValue(), "void count_to<long>(long)");
     });
 
     browserTest(`functions' names stay text in the ${kind} page`, async (page) => {

@@ -1,8 +1,9 @@
 // Results that several test files look at.
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-import { HOSTILE_NAME, newFolder, once, program, record, shared, wattline } from "./harness";
+import { HOSTILE_NAME, newFolder, once, program, record, ROOT, shared, wattline } from "./harness";
 
 /** The kernel keeps 15 bytes of a thread's name. */
 export const HOSTILE_THREAD = HOSTILE_NAME.slice(0, 15);
@@ -16,6 +17,15 @@ export const threadsResult = once(() =>
 export const crowdResult = once(() => {
   const busier = Array.from({ length: 100 }, () => ["busy", "0.008"]).flat();
   return record("crowd.wlp", [], [program("threads"), ...busier, "least", "0.004"]);
+});
+
+/** Two C++ programs, "one" and "two", with the same functions. */
+export const twinsResult = once(() => {
+  const folder = newFolder();
+  const [one, two] = [join(folder, "one"), join(folder, "two")];
+  execFileSync("c++", ["-O2", "-g", "-o", one, join(ROOT, "tests/programs/overloads.cpp")]);
+  copyFileSync(one, two);
+  return record("twins.wlp", [], ["sh", "-c", `${one} && ${two}`]);
 });
 
 export const pollerResult = once(() =>

@@ -14,7 +14,7 @@ import { BY_FUNCTION } from "./groupings";
 import { SelectionBar } from "./SelectionBar";
 import { WithTable } from "./WithTable";
 
-const LISTED_COLUMNS = new Set(["function", "self_pct", "total_pct"]);
+const LISTED_COLUMNS = new Set(["function", "module", "self_pct", "total_pct"]);
 
 function Relatives({ label, table }: { label: string; table: Table }) {
   const tree = useMemo(() => linkTree(table), [table]);
@@ -63,12 +63,13 @@ function Functions({ table, ...props }: TabProps & { table: Table }) {
     }),
     [table],
   );
+  // Several modules can have a function of one name, and each has a row.
+  const named = table.rows.filter((each) => each.function === state.function);
   const row =
     state.function === null
       ? (table.rows[0] ?? {})
-      : (table.rows.find((each) => each.function === state.function) ?? {
-          function: state.function,
-        });
+      : (named.find((each) => each.module === state.options.module) ??
+        named[0] ?? { function: state.function });
   return (
     <>
       <div class="split calls">
@@ -78,7 +79,7 @@ function Functions({ table, ...props }: TabProps & { table: Table }) {
           state={state}
           search={state.options.search}
           isSelected={(each) => each === row}
-          onSelect={chooseFunction}
+          onSelect={(each) => chooseFunction(each, { module: textIn(each, "module") })}
           onOpen={openSource}
         />
         <div class="split down">

@@ -22,7 +22,7 @@ const OFFERED_FUNCTIONS = isExported ? 20 : 100;
 /** Left to themselves, the two views may each pick another function; the source's pick holds. */
 async function fetchCode(query: ReportQuery, signal: AbortSignal): Promise<Code> {
   const source = await api.report(query, signal);
-  const name = query.function ?? firstTable(source).title?.replace(/^Source of /, "") ?? null;
+  const name = query.function ?? firstTable(source).picked;
   const asm = await api.report({ ...query, view: "asm", function: name }, signal).catch(toError);
   return { name, source, asm };
 }
