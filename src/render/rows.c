@@ -38,26 +38,30 @@ double wl_value_at(const wl_table *table, size_t row, int column)
 
 typedef struct {
     size_t row;
-    double weight;
+    double weight, depth;
 } weighed_row;
 
-/* Ties go to the earlier row, which puts a parent before its only child. */
+/* Ties go to the shallower row, then the earlier; both put a parent before its only child. */
 static int heaviest_first(const void *left, const void *right)
 {
     const weighed_row *a = left;
     const weighed_row *b = right;
     if (a->weight != b->weight)
         return a->weight > b->weight ? -1 : 1;
+    if (a->depth != b->depth)
+        return a->depth < b->depth ? -1 : 1;
     return (a->row > b->row) - (a->row < b->row);
 }
 
-static weighed_row *rank_rows(const wl_table *table)
+/* `depth` is a column, or -1 to leave depths out of it. */
+static weighed_row *rank_rows(const wl_table *table, int depth)
 {
     size_t rows = wl_table_rows(table);
     int bar = wl_find_shown_as(table, WL_SHOW_BAR);
     weighed_row *ranked = g_new0(weighed_row, rows);
     for (size_t row = 0; row < rows; row++)
-        ranked[row] = (weighed_row){row, wl_value_at(table, row, bar)};
+        ranked[row] =
+            (weighed_row){row, wl_value_at(table, row, bar), wl_value_at(table, row, depth)};
     qsort(ranked, rows, sizeof *ranked, heaviest_first);
     return ranked;
 }
@@ -103,7 +107,9 @@ wl_rows wl_select_rows(const wl_table *table, size_t limit)
     if (table->layout != WL_LAYOUT_TREE && table->layout != WL_LAYOUT_LISTING)
         return first_rows(limit);
 
-    g_autofree weighed_row *ranked = rank_rows(table);
+    /* Most rows of a big tree hold one sample. Taken in order, a few deep chains would use up the
+     * limit and leave a hole at the top of the flame graph. */
+    g_autofree weighed_row *ranked = rank_rows(table, wl_table_find_column(table, "depth"));
     g_autofree size_t *parents = find_parents(table);
     g_autofree bool *is_kept = g_new0(bool, rows);
     for (size_t i = 0; i < limit; i++)
@@ -119,7 +125,7 @@ wl_rows wl_select_with_context(const wl_table *table, size_t limit)
     if (limit >= rows)
         return first_rows(rows);
 
-    g_autofree weighed_row *ranked = rank_rows(table);
+    g_autofree weighed_row *ranked = rank_rows(table, -1);
     g_autofree bool *is_kept = g_new0(bool, rows);
     for (size_t i = 0; i < rows && kept < limit && ranked[i].weight > 0; i++) {
         size_t hot = ranked[i].row;
@@ -156,7 +162,7 @@ wl_rows wl_select_outline(const wl_table *table, size_t limit)
     if (limit >= rows)
         return first_rows(rows);
 
-    g_autofree weighed_row *ranked = rank_rows(table);
+    g_autofree weighed_row *ranked = rank_rows(table, -1);
     g_autofree size_t *parents = find_parents(table);
     g_autofree bool *is_folded = find_folds(table, parents);
     g_autofree bool *is_kept = g_new0(bool, rows);

@@ -197,6 +197,17 @@ static void draws_trees(G_GNUC_UNUSED void **state)
                 "... 4 more rows (--limit N shows more)\n");
 }
 
+static void cuts_equal_calls_from_the_bottom(G_GNUC_UNUSED void **state)
+{
+    static const char *const rows[] = {"0|a|50", "1|b|50", "2|c|50", "0|d|50", "1|e|50"};
+    g_autoptr(wl_report) report = wl_report_new("tree");
+    wl_table *table = add_tree(report);
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        put_row(table, rows[i]);
+    g_autofree char *text = render(report, "csv", (wl_render_options){.limit = 3}, NULL);
+    assert_string_equal(text, "depth,function,total_pct\n0,a,50\n1,b,50\n0,d,50\n");
+}
+
 static void folds_deep_chains(G_GNUC_UNUSED void **state)
 {
     g_autoptr(wl_report) report = wl_report_new("tree");
@@ -284,10 +295,15 @@ static void lists_assembly_in_colour(G_GNUC_UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ranks_rows),           cmocka_unit_test(fits_any_terminal),
-        cmocka_unit_test(states_facts),         cmocka_unit_test(wraps_whole_tables),
-        cmocka_unit_test(draws_trees),          cmocka_unit_test(folds_deep_chains),
-        cmocka_unit_test(lists_the_hot_source), cmocka_unit_test(lists_assembly_in_colour),
+        cmocka_unit_test(ranks_rows),
+        cmocka_unit_test(fits_any_terminal),
+        cmocka_unit_test(states_facts),
+        cmocka_unit_test(wraps_whole_tables),
+        cmocka_unit_test(draws_trees),
+        cmocka_unit_test(cuts_equal_calls_from_the_bottom),
+        cmocka_unit_test(folds_deep_chains),
+        cmocka_unit_test(lists_the_hot_source),
+        cmocka_unit_test(lists_assembly_in_colour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
