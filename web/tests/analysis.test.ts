@@ -16,7 +16,7 @@ import {
   stateOf,
   wattline,
 } from "./harness";
-import { pollerResult, threadsResult, twinsResult } from "./recordings";
+import { interruptsResult, pollerResult, threadsResult, twinsResult } from "./recordings";
 
 const phasesResult = once(() => record("phases.wlp", [], [program("phases")]));
 const phases = once(() => serve(phasesResult()));
@@ -219,6 +219,15 @@ describe("analysis", () => {
     },
     { skip: NEEDS_ROOT },
   );
+
+  browserTest("what a trace cannot know takes no room", async (page) => {
+    await page.goto((await serve(interruptsResult())).url());
+    const causes = page.locator(".card", { hasText: "Top causes of wake-ups" });
+    assert.doesNotMatch(await causes.innerText(), /n\/a|sleep lost/);
+    await tab(page, "Wake-ups").click();
+    await page.getByRole("columnheader", { name: "Cause" }).waitFor();
+    assert.equal(await page.getByRole("columnheader", { name: "Function" }).count(), 0);
+  });
 
   browserTest("a slow request is dropped for a newer one", async (page) => {
     await page.route(/by=process/, () => undefined);

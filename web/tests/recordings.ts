@@ -42,6 +42,15 @@ export function imported(trace: string): string {
   return path;
 }
 
+/** A trace with neither sleep states nor stacks. */
+export function interruptsResult(): string {
+  const path = join(newFolder(), "trace.txt");
+  const line = (time: number) =>
+    `<idle>-0 [000] d.h1 ${time}.000000: irq_handler_entry: irq=19 name=eth0\n`;
+  writeFileSync(path, [100, 101, 102].map(line).join(""));
+  return imported(path);
+}
+
 export const androidResult = once(() => imported(shared(ANDROID_TRACE)));
 
 /** Sensors that this machine lacks, in a made-up /sys like that of tests/e2e/fake_machine.py. */

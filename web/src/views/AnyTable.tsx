@@ -14,6 +14,7 @@ import { type Table, textIn } from "../rows";
 import { hrefOf, type UrlState } from "../url-state";
 
 const MOST_ROWS = 16;
+const ABOUT_CODE = new Set(["function", "file", "line"]);
 
 interface Props {
   table: Table;
@@ -46,8 +47,18 @@ function Details({ table, row, metric, onClose }: Props & { row: Row; onClose: (
   );
 }
 
+/** A trace has no stacks, and its empty columns of code would push the numbers aside. */
+function withoutEmptyCode(table: Table): Table {
+  const columns = table.columns.filter(
+    ({ name }) => !ABOUT_CODE.has(name) || table.rows.some((row) => row[name] != null),
+  );
+  // Grouped by code alone, "n/a" is the row's only name.
+  return columns.some(({ type }) => type === "text") ? { ...table, columns } : table;
+}
+
 function TableCard(props: Props) {
-  const { table, state, metric } = props;
+  const { state, metric } = props;
+  const table = useMemo(() => withoutEmptyCode(props.table), [props.table]);
   const title = table.title ?? titleOf(table.name);
   const tree = useMemo(() => (table.layout === "tree" ? linkTree(table) : null), [table]);
   const [chosen, setChosen] = useState<Row | null>(null);

@@ -74,8 +74,8 @@ export const CHARTS: Record<string, Chart> = {
     weight: "residency",
     caption: "",
     more: { tab: "frequency" },
-    name: (row) => formatMeasure("mhz", numberIn(row, "mhz")),
-    colour: () => "--series-2",
+    name: (row) => (row.mhz == null ? "unknown" : formatMeasure("mhz", numberIn(row, "mhz"))),
+    colour: (row) => (row.mhz == null ? "--unknown" : "--series-2"),
   },
   top_processes: {
     weight: "self",
@@ -92,15 +92,17 @@ export const CHARTS: Record<string, Chart> = {
 };
 
 export function Ranking({ table, chart, state }: { table: Table; chart: Chart; state: UrlState }) {
+  // A trace without sleep states tells what fired, but not what that cost.
+  const isWeighed = table.rows.some((row) => numberIn(row, `${chart.weight}_s`) !== null);
   return (
     <section class="card">
       <h2 class="card-title">
-        {table.title} <span class="clip muted spacer">{chart.caption}</span>
+        {table.title} <span class="clip muted spacer">{isWeighed && chart.caption}</span>
         <a href={hrefOf(chart.more)} aria-label={`${table.title ?? ""}: see all`}>
           See all
         </a>
       </h2>
-      <ol class="ranking">
+      <ol class={isWeighed ? "ranking" : "ranking unweighed"}>
         {table.rows.slice(0, MOST_ROWS).map((row, index) => {
           const link = chart.link?.(row, state);
           const percent = numberIn(row, `${chart.weight}_pct`);
@@ -115,9 +117,16 @@ export function Ranking({ table, chart, state }: { table: Table; chart: Chart; s
                 )}
                 {chart.detail?.(row)}
               </span>
-              <span class="muted">{formatMeasure("s", numberIn(row, `${chart.weight}_s`))}</span>
-              <span>{formatPercent(percent)}</span>
-              <Bar percent={percent} />
+              {isWeighed && (
+                <>
+                  {" "}
+                  <span class="muted">
+                    {formatMeasure("s", numberIn(row, `${chart.weight}_s`))}
+                  </span>
+                  <span>{formatPercent(percent)}</span>
+                  <Bar percent={percent} />
+                </>
+              )}
             </li>
           );
         })}
