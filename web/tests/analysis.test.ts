@@ -180,6 +180,25 @@ describe("analysis", () => {
     await eventually(async () => assert.match(await nameAt(50, 1), /^burn/));
   });
 
+  browserTest("calls narrower than a pixel leave no gap in the flame graph", async (page) => {
+    await page.route(/view=tree/, async (route) => {
+      const json = (await (await route.fetch()).json()) as Report;
+      const [first] = json.tables.tree ?? [];
+      json.tables.tree = Array.from({ length: 5000 }, (_, index) => ({
+        ...first,
+        function: `f${index}`,
+        total_pct: 100 / 5000,
+      }));
+      await route.fulfill({ json });
+    });
+    await page.goto((await phases()).url({ tab: "flame" }));
+    await page.locator("canvas").hover({ position: { x: 600, y: 30 } });
+    await page
+      .getByRole("tooltip")
+      .getByText(/^f2\d{3}$/)
+      .waitFor();
+  });
+
   browserTest("source and assembly share a selection", async (page) => {
     await page.goto((await phases()).url({ tab: "source", function: "first_phase" }));
     await selected(page, "Source").getByText("burn(0.5)").waitFor();

@@ -62,7 +62,9 @@ export function drawFlames(canvas: HTMLCanvasElement, scene: Scene): void {
     const width = box.width > 2 ? box.width - 1 : box.width;
     const isMissed = scene.found !== null && !(node && scene.found.has(node));
     const isFaded = isMissed || (box.isAbove && !scene.found);
-    const alpha = isFaded ? 0.18 : scene.found ? 0.75 : strength;
+    // Paler, or a run of narrow calls would pass for one wide call.
+    const usual = box.width <= 1 ? strength / 2 : strength;
+    const alpha = isFaded ? 0.18 : scene.found ? 0.75 : usual;
     context.globalAlpha = alpha + (box === scene.hovered ? 0.18 : 0);
     const fill = scene.found ? heat : fills.get(textIn(node?.row, "module") ?? "");
     context.fillStyle = isMissed ? other : (fill ?? other);

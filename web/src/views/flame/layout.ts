@@ -2,8 +2,6 @@
 import { ancestorsOf, type CallNode, type CallTree } from "../../call-tree";
 
 export const BOX_HEIGHT = 20;
-/** In pixels. A narrower box, and all below it, is left out. */
-const NARROWEST = 0.5;
 
 export interface Box {
   node: CallNode | null;
@@ -11,6 +9,16 @@ export interface Box {
   width: number;
   /** It lies above the zoomed box, so its width says nothing. */
   isAbove: boolean;
+}
+
+/**
+ * Of the calls narrower than a pixel, the one at the pixel's middle stands for all. Together they can
+ * be much of the graph, and a gap would read as their caller's own time.
+ */
+function boxOf(node: CallNode, x: number, width: number): Box | null {
+  if (width >= 1) return { node, x, width, isAbove: false };
+  const pixel = Math.round(x);
+  return Math.round(x + width) > pixel ? { node, x: pixel, width: 1, isAbove: false } : null;
 }
 
 /** The boxes of each row, from left to right, with `zoom` as wide as the graph. */
@@ -21,17 +29,12 @@ export function layOut(tree: CallTree, zoom: CallNode | null, width: number): Bo
   const rows = path.map((node): Box[] => [{ node, x: 0, width, isAbove: node !== zoom }]);
   let level = zoom?.children ?? tree.roots;
   for (;;) {
-    level = level.filter((node) => node.share * scale >= NARROWEST);
-    if (level.length === 0) return rows;
-    rows.push(
-      level.map((node) => ({
-        node,
-        x: (node.start - left) * scale,
-        width: node.share * scale,
-        isAbove: false,
-      })),
+    const row = level.flatMap(
+      (node) => boxOf(node, (node.start - left) * scale, node.share * scale) ?? [],
     );
-    level = level.flatMap((node) => node.children);
+    if (row.length === 0) return rows;
+    rows.push(row);
+    level = row.flatMap(({ node }) => node?.children ?? []);
   }
 }
 
