@@ -136,6 +136,13 @@ def test_the_users_node_options_are_kept(result, monkeypatch):
     assert launch(result, "--", "node", "-p", "process.title") == ["mine"]
 
 
+def test_a_snapshot_still_loads(result):
+    main = 'require("v8").startupSnapshot.setDeserializeMainFunction(() => console.log("loaded"))'
+    Path("main.js").write_text(main)
+    output_of("node", "--snapshot-blob", "blob", "--build-snapshot", "main.js")
+    assert launch(result, "--", "node", "--snapshot-blob", "blob") == ["loaded"]
+
+
 @pytest.mark.parametrize("knob", ["jit-flags=off", "jit-names=off"])
 def test_a_knob_leaves_the_environment_alone(result, knob):
     assert launch(result, "-k", knob, "--", *SHOW_OPTIONS) == ["unset"]

@@ -51,8 +51,9 @@ static const char *node_remedy(const wl_recording *recording)
         return "Leave the knob jit-flags on, or start it with";
     if (recording->target->has_our_node_options)
         return "Let the command pass NODE_OPTIONS on to Node, or start it with";
-    return "wattline asks for them only if /tmp and the working directory can be written, and no "
-           "other user's perf-PID.map is in the way. Mend that, or start it with";
+    return "wattline asks for them only if /tmp and the working directory can be written, no "
+           "other user's perf-PID.map is in the way, and the command has neither --jitless nor a "
+           "snapshot. Mend that, or start it (and build its snapshot) with";
 }
 
 void wl_note_nothing_listed(const wl_recording *recording, wl_language language)

@@ -47,6 +47,17 @@ static bool can_write_maps(void)
     return can_write;
 }
 
+/* Ours would narrow the user's own map, and a snapshot loads only with the options that made it. */
+static bool clashes_with_ours(const char *words)
+{
+    static const char *const options[] = {"--perf-basic-prof", "--jitless", "--snapshot-blob",
+                                          "--build-snapshot", "--experimental-sea-config"};
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
+        if (mentions(words, options[i]))
+            return true;
+    return false;
+}
+
 char *wl_node_options_for(char *const *command, const wl_settings *settings)
 {
     if (!settings->jit_flags || !settings->jit_names ||
@@ -55,9 +66,8 @@ char *wl_node_options_for(char *const *command, const wl_settings *settings)
     const char *own = g_getenv("NODE_OPTIONS");
     g_autofree char *line = g_strjoinv(" ", (char **)command);
     g_autofree char *words = g_strjoin(" ", line, own, NULL);
-    /* Ours would narrow the user's own map. Node 24 prints a log that it cannot write here. */
-    if (mentions(words, "--perf-basic-prof") || mentions(words, "--jitless") ||
-        access(".", W_OK) != 0 || !can_write_maps())
+    /* Node 24 prints a log that it cannot write here. */
+    if (clashes_with_ours(words) || access(".", W_OK) != 0 || !can_write_maps())
         return NULL;
     /* The user's come last, and so win. */
     return g_strjoin(" ", OUR_OPTIONS, own && *own ? own : NULL, NULL);
