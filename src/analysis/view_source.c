@@ -29,6 +29,7 @@ typedef struct {
     wl_index *sought; /* (file and line, module) */
     GArray *rows;
     const char *stale_path;
+    bool is_generated; /* and not from a class, which javac's -g gives lines */
 } listing;
 
 static row *row_for(listing *lines, uint32_t file, uint32_t line)
@@ -89,6 +90,8 @@ static void add_bundle(listing *lines, const wl_grouping *grouping, const wl_foc
         if (!wl_focus_has(focus, number))
             continue;
         const wl_location *location = wl_location_at(lines->profile, number);
+        lines->is_generated = wl_module_of(lines->profile, location)->kind == WL_MODULE_JIT &&
+                              location->class_name == WL_NO_VALUE;
         row *line = row_for(lines, location->file, location->line);
         line->self_ns += level == 0 ? bundle->weight : 0;
         line->total_ns += line->last_bundle == index ? 0 : bundle->weight;
@@ -130,10 +133,11 @@ static void add_notes(const listing *lines, const char *function, wl_report *rep
             disputed_path = line->path;
     }
     if (lines->rows->len && !has_lines)
-        wl_report_add_note(report, true, "no-lines",
-                           "%s has no line information. Build it with -g, install its debug "
-                           "symbols, or see its instructions in the asm view.",
-                           function);
+        wl_report_add_note(report, true, "no-lines", "%s has no line information. %s", function,
+                           lines->is_generated
+                               ? "Its runtime gives none; see the tree and callers views."
+                               : "Build it with -g, install its debug symbols, or see its "
+                                 "instructions in the asm view.");
     if (missing_path)
         wl_report_add_note(report, true, "source-missing",
                            "The result does not hold %s, and it is missing here or has changed "
@@ -167,7 +171,7 @@ bool wl_view_source(const wl_profile *profile, const wl_query *query, wl_report 
         return false;
     g_autoptr(wl_index) index = wl_index_new(), sought = wl_index_new();
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(row));
-    listing lines = {profile, index, sought, rows, NULL};
+    listing lines = {profile, index, sought, rows, NULL, false};
     for (guint i = 0; i < grouping->bundles->len; i++)
         add_bundle(&lines, grouping, focus, i);
     g_array_sort(rows, in_reading_order);

@@ -202,6 +202,7 @@ def test_python_functions_show_through_the_trampoline(result, pids):
         "in_child": about(0.4),
     }
     assert all(map_of(pid).exists() for pid in pids)
+    assert "runtime gives none" in result.notes("source", "--function", "grind")["no-lines"]
 
 
 def test_python_is_left_as_it_is_since_the_trampoline_limits_recursion(result):
