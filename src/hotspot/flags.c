@@ -3,6 +3,7 @@
 
 enum {
     MOST_TABLE_BYTES = 1 << 20,
+    ORIGIN_MASK = 0xf, /* of a flag's state; 0 means that it has its default */
 };
 
 static const struct {
@@ -34,6 +35,8 @@ wl_jvm_flags wl_jvm_find_flags(const wl_jvm *jvm)
             if (strcmp(name, wanted[i].name) == 0)
                 G_STRUCT_MEMBER(uint64_t, &flags, wanted[i].member) =
                     wl_field(flag, layout->flag.value, 8);
+        if (g_strcmp0(name, "DebugNonSafepoints") == 0)
+            flags.has_asked_for_lines = wl_field(flag, layout->flag.state, 4) & ORIGIN_MASK;
     }
     return flags;
 }

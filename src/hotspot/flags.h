@@ -7,6 +7,7 @@
 typedef struct {
     uint64_t debug_non_safepoints, counters;
     uint64_t compressed_pointers, compressed_classes, compact_headers, zgc, generational_zgc;
+    bool has_asked_for_lines; /* DebugNonSafepoints is among the JVM's own options */
 } wl_jvm_flags;
 
 wl_jvm_flags wl_jvm_find_flags(const wl_jvm *jvm);

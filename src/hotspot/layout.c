@@ -106,6 +106,7 @@ static const layout_row rows[] = {
     NEED(flag.size, "JVMFlag"),
     NEED(flag.name, "JVMFlag::_name"),
     NEED(flag.value, "JVMFlag::_addr"),
+    MAYBE(flag.state, "JVMFlag::_flags"),
     NEED(counters.start, "PerfMemory::_start"),
     NEED(counters.top, "PerfMemory::_top"),
 };

@@ -59,7 +59,7 @@ typedef struct {
         uint64_t base, shift;
     } narrow_pointers;
     struct {
-        uint64_t all, count, size, name, value;
+        uint64_t all, count, size, name, value, state;
     } flag;
     struct {
         uint64_t start, top;

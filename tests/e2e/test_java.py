@@ -133,6 +133,16 @@ def test_no_warning_if_the_jvm_already_had_exact_lines(classes, result):
     assert APPROXIMATE not in result.notes()
 
 
+def test_a_second_recorder_warns_too(classes, result, tmp_path):
+    second = Result(tmp_path / "second.wlp")
+    with background(JAVA, "-cp", classes, "Shares", 60, "wait") as jvm:
+        jvm.stdout.readline()
+        with background(WATTLINE, "record", "-p", jvm.pid, "-o", result.path):
+            result.wait_for("elapsed_s", 0.1)
+            output_of(WATTLINE, "record", "-p", jvm.pid, "-d", 0.01, "-o", second.path)
+    assert APPROXIMATE in second.notes()
+
+
 def test_a_hundred_attaches_leave_the_jvm_as_it_was(classes, tmp_path):
     unlock = "-XX:+UnlockDiagnosticVMOptions"
     with background(JAVA, unlock, "-cp", classes, "Shares", 0.2, "wait") as jvm:

@@ -108,10 +108,14 @@ static void open_jvm(java *self)
 }
 
 /* Each compilation reads the flag once, and JVMTI agents switch the same thing while a JVM runs. */
-static void ask_for_exact_lines(java *self, uint64_t flag)
+static void ask_for_exact_lines(java *self, wl_jvm_flags flags)
 {
-    if (wl_jvm_flag_is_on(self->jvm, flag))
+    uint64_t flag = flags.debug_non_safepoints;
+    if (wl_jvm_flag_is_on(self->jvm, flag)) {
+        /* Another recorder has set it at some time, and may clear it at any. */
+        self->last_early_compile = flags.has_asked_for_lines ? 0 : UINT32_MAX;
         return;
+    }
     if (is_chosen(self) && self->recording->settings->jit_flags &&
         wl_jvm_set_flag(self->jvm, flag, true))
         self->changed_flag = flag;
@@ -132,7 +136,7 @@ static void set_up(java *self)
     uint64_t started_ms = started && !self->is_new ? wl_jvm_word(self->jvm, started) : 0;
     if (started_ms)
         wl_module_set_start(module, started_ms * WL_NS_PER_MS);
-    ask_for_exact_lines(self, flags.debug_non_safepoints);
+    ask_for_exact_lines(self, flags);
     self->frames = wl_java_frames_new(self->jit, module, self->jvm);
     self->threads = wl_java_threads_new(self->recording->tasks, self->process, self->jvm, flags);
     self->class_path = wl_class_path_new(self->jit, module, self->process->pid,
