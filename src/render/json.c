@@ -101,6 +101,7 @@ static json_t *layout_value(const wl_table *table)
         [WL_SHOW_PLAIN] = "plain",   [WL_SHOW_NEVER] = "never", [WL_SHOW_IF_KNOWN] = "if-known",
         [WL_SHOW_SYMBOL] = "symbol", [WL_SHOW_PATH] = "path",   [WL_SHOW_CODE] = "code",
         [WL_SHOW_BAR] = "bar"};
+    json_int_t rows = (json_int_t)wl_table_rows(table);
     json_t *columns = json_array();
     for (guint i = 0; i < table->columns->len; i++) {
         const wl_column *column = wl_table_column(table, i);
@@ -110,8 +111,7 @@ static json_t *layout_value(const wl_table *table)
     }
     return json_pack("{s:o, s:o, s:s, s:b, s:I, s:o}", "title", wl_json_text(table->title),
                      "picked", wl_json_text(table->picked), "layout", layouts[table->layout],
-                     "is_detail", table->is_detail, "rows", (json_int_t)wl_table_rows(table),
-                     "columns", columns);
+                     "is_detail", table->is_detail, "rows", rows, "columns", columns);
 }
 
 static json_t *row_with_short_names(const wl_table *table, size_t row)
