@@ -108,7 +108,10 @@ static void describe_work(wl_moment *moment, const wl_profile *profile, const ca
         moment->duration_ns = MIN(event->weight, event->start_ns);
         moment->start_ns -= moment->duration_ns;
     }
-    moment->title = g_strdup(event->count ? "Sample" : "Running");
+    /* Time that the kernel counted but no sample saw is spread over a span, mostly of sleep. */
+    const char *counted =
+        event->weight < event->duration_ns ? "Ran for part of this time" : "Running";
+    moment->title = g_strdup(event->count ? "Sample" : counted);
     add_owner(moment, profile, event);
     add_fact(moment, "CPU time", time_text(event->weight));
 }

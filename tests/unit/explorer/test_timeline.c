@@ -204,9 +204,29 @@ static void test_a_brief_event_a_day_in_is_exact(G_GNUC_UNUSED void **state)
     assert_false(wl_timeline_moment(timeline, query, "idle:9", &moment, NULL));
 }
 
+static void test_a_thread_that_mostly_slept_is_not_called_running(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(wl_profile) profile = wl_profile_new(WL_PROFILE_WHOLE);
+    const wl_event events[] = {{.start_ns = 0, .duration_ns = 1000, .weight = 1000},
+                               {.start_ns = 1000, .duration_ns = 1000, .weight = 2}};
+    const char *const titles[] = {"Running", "Ran for part of this time"};
+    g_array_append_vals(profile->events[WL_EVENTS_CPU], events, G_N_ELEMENTS(events));
+    g_autoptr(wl_timeline) timeline = wl_timeline_new(profile);
+    g_autoptr(wl_query) query = wl_query_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(events); i++) {
+        query->from_ns = events[i].start_ns;
+        query->to_ns = query->from_ns + 1;
+        g_autoptr(wl_moment) moment = NULL;
+        assert_true(wl_timeline_moment(timeline, query, "thread:0", &moment, NULL));
+        assert_string_equal(moment->title, titles[i]);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_it_equals_the_model),
-                                       cmocka_unit_test(test_a_brief_event_a_day_in_is_exact)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_it_equals_the_model),
+        cmocka_unit_test(test_a_brief_event_a_day_in_is_exact),
+        cmocka_unit_test(test_a_thread_that_mostly_slept_is_not_called_running)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
