@@ -13,8 +13,8 @@ enum {
 
 /* The JVM's own threads are not in its list. */
 static const char *const long_names[] = {"VM Periodic Task Thread", "G1 Young RemSet Sampling",
-                                         "Shenandoah GC Threads", "Shenandoah Control Thread",
-                                         "StringDedupThread"};
+                                         "Shenandoah GC Threads",   "Shenandoah Control Thread",
+                                         "StringDedupThread",       "JFR Thread Sampler"};
 
 struct wl_java_threads {
     wl_tasks *tasks;
