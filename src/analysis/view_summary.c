@@ -66,12 +66,14 @@ static void put_gc_pauses(wl_table *table, const wl_profile *profile, const wl_q
     wl_put_count(table, is_known ? pauses : WL_UNKNOWN);
 }
 
-static void put_power(wl_table *table, const wl_profile *profile, const wl_query *query)
+static void put_power(wl_report *report, wl_table *table, const wl_profile *profile,
+                      const wl_query *query)
 {
     wl_wakeup_totals wakeups = wl_total_wakeups(profile, query);
+    wl_note_unknown_causes(report, wakeups);
     wl_put_rate(table, wakeups.all, profile, query, wl_chosen_cpus(profile, query));
     wl_put_rate(table, wakeups.of_target, profile, query, 1);
-    wl_energy_total energy = wl_total_energy(profile, query);
+    wl_energy_total energy = wl_total_energy(profile, query, report);
     double energy_j = energy.energy_uj == WL_UNKNOWN ? NAN : (double)energy.energy_uj / 1e6;
     wl_put_number(table, energy_j);
     wl_put_number(table, energy_j / ((double)energy.covered_ns / 1e9));
@@ -105,7 +107,7 @@ static void add_run(wl_report *report, const wl_profile *profile, const wl_query
     wl_put_seconds(table, sampler ? coverage.unsampled_ns : WL_UNKNOWN);
     wl_put_seconds(table, wl_profile_stat(profile, WL_STAT_ACCOUNTED_CPU_NS));
     put_gc_pauses(table, profile, query);
-    put_power(table, profile, query);
+    put_power(report, table, profile, query);
     wl_put_text(table, sampler);
     wl_put_seconds(table, period_ns == WL_UNKNOWN ? WL_UNKNOWN : period_ns * 1000);
     wl_put_count(table, coverage.samples);

@@ -155,6 +155,16 @@ wl_table *wl_add_wakeup_table(wl_report *report, const char *name, const wl_prof
     return table;
 }
 
+void wl_note_unknown_causes(wl_report *report, wl_wakeup_totals totals)
+{
+    if (totals.unexplained != WL_UNKNOWN && totals.unexplained > totals.all / NOTABLE_SHARE)
+        wl_report_add_note(
+            report, true, "unknown-causes",
+            "Many wake-ups have no known cause; such a row's process is only what ran "
+            "next. To find causes, a trace needs the timer, irq, ipi or irq_vectors, "
+            "workqueue and sched events.");
+}
+
 static void add_totals(wl_report *report, const wl_profile *profile, const wl_query *query)
 {
     static const wl_column total_columns[] = {
@@ -174,12 +184,7 @@ static void add_totals(wl_report *report, const wl_profile *profile, const wl_qu
     wl_put_rate(table, totals.of_target, profile, query, 1);
     wl_put_rate(table, totals.of_collector, profile, query, 1);
     wl_put_percent(table, totals.unexplained, totals.all);
-    if (totals.unexplained != WL_UNKNOWN && totals.unexplained > totals.all / NOTABLE_SHARE)
-        wl_report_add_note(
-            report, true, "unknown-causes",
-            "Many wake-ups have no known cause; such a row's process is only what ran "
-            "next. To find causes, a trace needs the timer, irq, ipi or irq_vectors, "
-            "workqueue and sched events.");
+    wl_note_unknown_causes(report, totals);
 }
 
 bool wl_view_wakeups(const wl_profile *profile, const wl_query *query, wl_report *report,

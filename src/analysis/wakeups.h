@@ -11,6 +11,9 @@ typedef struct {
 
 wl_wakeup_totals wl_total_wakeups(const wl_profile *profile, const wl_query *query);
 
+/* Warns if they are many. */
+void wl_note_unknown_causes(wl_report *report, wl_wakeup_totals totals);
+
 /* A count over the query's elapsed time, shared among so many cores. */
 void wl_put_rate(wl_table *table, uint64_t count, const wl_profile *profile, const wl_query *query,
                  uint64_t cores);

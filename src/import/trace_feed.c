@@ -189,9 +189,19 @@ static void write_counts(const wl_trace_feed *feed)
            .stat = {WL_STAT_LOST, feed->has_uncounted_loss ? WL_UNKNOWN : feed->lost});
 }
 
+static bool has_events(const wl_trace_feed *feed, const char *name)
+{
+    return g_hash_table_contains(feed->counts, name);
+}
+
 static void write_notes(const wl_trace_feed *feed)
 {
     wl_sink sink = feed->job->sink;
+    if (!has_events(feed, "cpu_idle") && !has_events(feed, "cpu_frequency") &&
+        !has_events(feed, "sched_switch"))
+        wl_put_note(sink, WL_NOTE_WARNING, "events-unused",
+                    "The trace has no cpu_idle, cpu_frequency or sched_switch events, so its "
+                    "events are only counted. Record with 'trace-cmd record -e power -e sched'.");
     if (!feed->stated_cpus)
         wl_put_note(sink, WL_NOTE_INFO, "cpus-guessed",
                     "The trace does not say how many CPUs there were, so only the %u that it "
@@ -217,9 +227,9 @@ static void write_notes(const wl_trace_feed *feed)
 
 static const char *best_view(const wl_trace_feed *feed)
 {
-    if (g_hash_table_contains(feed->counts, "cpu_idle"))
+    if (has_events(feed, "cpu_idle"))
         return "wakeups";
-    return g_hash_table_contains(feed->counts, "cpu_frequency") ? "frequency" : "summary";
+    return has_events(feed, "cpu_frequency") ? "frequency" : "summary";
 }
 
 bool wl_trace_feed_finish(wl_trace_feed *feed, GError **error)

@@ -96,6 +96,11 @@ uint32_t wl_profile_intern(wl_profile *profile, const char *text)
     return profile->texts->len - 1;
 }
 
+bool wl_profile_has_text(const wl_profile *profile, const char *text)
+{
+    return g_hash_table_contains(profile->text_ids, text);
+}
+
 const char *wl_profile_text(const wl_profile *profile, uint32_t id)
 {
     return id == WL_NO_VALUE ? NULL : profile->texts->pdata[id];

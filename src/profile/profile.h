@@ -167,6 +167,7 @@ void wl_profile_finish(wl_profile *profile);
 void wl_profile_tell_namesakes_apart(wl_profile *profile);
 
 uint32_t wl_profile_intern(wl_profile *profile, const char *text);
+bool wl_profile_has_text(const wl_profile *profile, const char *text);
 
 /* NULL for WL_NO_VALUE. */
 const char *wl_profile_text(const wl_profile *profile, uint32_t id);

@@ -83,12 +83,22 @@ static const wl_filter *filter_at(const wl_selection *selection, guint index)
     return &g_array_index(selection->query->filters, wl_filter, index);
 }
 
+/* A C++ name such as f(char*) must not be read as a pattern, which f(char const*) would match. */
+static bool is_literal(const wl_profile *profile, const wl_filter *filter)
+{
+    return filter->key->kind == WL_KEY_SYMBOL && strchr(filter->pattern, '*') &&
+           strpbrk(filter->pattern, "(<") && wl_profile_has_text(profile, filter->pattern);
+}
+
 static bool value_matches(wl_selection *selection, guint index, uint32_t value)
 {
     uint32_t at = wl_index_add(selection->tested, value, index);
     if (at == selection->verdicts->len) {
         const wl_filter *filter = filter_at(selection, index);
-        bool verdict = wl_key_matches(selection->profile, filter->key, value, filter->pattern);
+        const wl_profile *profile = selection->profile;
+        bool verdict = is_literal(profile, filter)
+                           ? g_strcmp0(wl_profile_text(profile, value), filter->pattern) == 0
+                           : wl_key_matches(profile, filter->key, value, filter->pattern);
         g_array_append_val(selection->verdicts, verdict);
     }
     return g_array_index(selection->verdicts, bool, at);

@@ -235,6 +235,12 @@ def test_nanoseconds_survive_a_long_uptime() -> None:
     assert "cpus-guessed" in result.notes()
 
 
+def test_a_trace_with_nothing_to_show_says_so() -> None:
+    heat = "kworker-7 [000] 1.000000: thermal_temperature: id=0 temp=40000\n"
+    assert "-e power" in imported(heat).notes()["events-unused"]
+    assert "events-unused" not in imported(TRACE).notes()
+
+
 def test_markers_are_not_events() -> None:
     fakes = ["cpu_idle: state=2 cpu_id=0", state(5, 2).strip(), "CPU:0 [LOST 3 EVENTS]"]
     marks = "".join(line(5, f"tracing_mark_write: {fake}", "app-7") for fake in fakes)

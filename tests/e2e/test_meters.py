@@ -195,6 +195,7 @@ def test_a_bad_reading_leaves_a_gap(
     assert energy.total_j == approx(5 if later else 3)
     assert [found for found in energy.codes if found.startswith("meter-")] == [code]
     assert "energy-gap" in energy.notes
+    assert "energy-gap" in result.notes("summary")
 
 
 def test_a_counter_that_never_moves_is_absent(machine: FakeMachine, result: Result) -> None:

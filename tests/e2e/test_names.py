@@ -163,3 +163,10 @@ def test_static_functions_of_one_name_stay_apart(tmp_path):
     (tmp_path / "main.c").write_text("void a(void), b(void); int main(void) { a(); b(); }\n")
     result = record(tmp_path, build(tmp_path, tmp_path / "main.c", "a.c", "b.c"))
     assert set(result.functions("--filter", "function=work")) == {"work(a.c)", "work(b.c)"}
+
+
+def test_the_star_in_a_whole_name_is_no_wildcard(tmp_path):
+    result = record(tmp_path, build(tmp_path, "pointer_overloads.cpp", compiler="g++"))
+    both = {"scan(char*)", "scan(char const*)"}
+    assert set(result.functions("--filter", "function=scan(*)")) >= both
+    assert set(result.functions("--filter", "stack=scan(char*)")) & both == {"scan(char*)"}

@@ -190,7 +190,9 @@ def test_a_bad_model_is_refused(trace: Result, model: str, words: str) -> None:
 def test_nothing_is_guessed_in_silence(
     events: list[tuple[int, int, str, int]], model: str, code: str, words: str
 ) -> None:
-    assert words in estimate(imported(events), model).notes[code]
+    result = imported(events)
+    assert words in estimate(result, model).notes[code]
+    assert words in result.notes("summary", "--power-model", "model")[code]
 
 
 def test_a_model_needs_sleep_states(tmp_path: Path) -> None:

@@ -1,8 +1,6 @@
 /* budget.c: sums each meter, and chooses those that make up the machine's total. */
 #include "analysis/energy/budget.h"
 
-#include "analysis/energy/total.h"
-
 /* Meters that do not overlap. */
 typedef struct {
     const char *role, *added_role;
@@ -178,12 +176,4 @@ void wl_budget_free(wl_budget *budget)
     g_array_unref(budget->meters);
     g_free(budget->name);
     g_free(budget);
-}
-
-wl_energy_total wl_total_energy(const wl_profile *profile, const wl_query *query)
-{
-    g_autoptr(wl_budget) budget = wl_budget_new(profile, query);
-    uint64_t energy_uj = budget->name ? budget->sum.energy_uj : WL_UNKNOWN;
-    return (wl_energy_total){energy_uj, budget->sum.covered_ns, budget->basis,
-                             g_steal_pointer(&budget->name)};
 }

@@ -53,7 +53,7 @@ static void note_model_gaps(wl_report *report, const wl_estimate *estimate)
             estimate->cpus_unseen);
 }
 
-static void note_model(wl_report *report, const wl_budget *budget)
+void wl_note_power_model(wl_report *report, const wl_budget *budget)
 {
     const wl_power_model *model = budget->model;
     if (!budget->estimate->slices->len) {
@@ -70,6 +70,18 @@ static void note_model(wl_report *report, const wl_budget *budget)
                        model->name,
                        model->caveat ? model->caveat : "They are as good as its values.");
     note_model_gaps(report, budget->estimate);
+}
+
+void wl_note_energy_gap(wl_report *report, const wl_profile *profile, const wl_query *query,
+                        const wl_budget *budget)
+{
+    double elapsed_s = (double)wl_query_elapsed_ns(query, profile) / 1e9;
+    double covered_s = (double)budget->sum.covered_ns / 1e9;
+    if (elapsed_s - covered_s > MAX(elapsed_s * LEAST_GAP, LEAST_NOTED_S))
+        wl_report_add_note(report, true, "energy-gap",
+                           "The total is for %.3g s of the %.3g s, since nothing is known of the "
+                           "rest. Work in that time has no joules.",
+                           covered_s, elapsed_s);
 }
 
 static void note_split(wl_report *report, const wl_split *split)
@@ -98,18 +110,12 @@ void wl_add_energy_notes(wl_report *report, const wl_profile *profile, const wl_
         wl_report_add_note(report, false, "energy-meter", "The total is %s, which covers %s.",
                            budget->name, budget->scope);
     if (budget->model)
-        note_model(report, budget);
+        wl_note_power_model(report, budget);
     if (!split) {
         note_no_total(report, budget);
         return;
     }
-    double elapsed_s = (double)wl_query_elapsed_ns(query, profile) / 1e9;
-    double covered_s = (double)budget->sum.covered_ns / 1e9;
-    if (elapsed_s - covered_s > MAX(elapsed_s * LEAST_GAP, LEAST_NOTED_S))
-        wl_report_add_note(report, true, "energy-gap",
-                           "The total is for %.3g s of the %.3g s, since nothing is known of the "
-                           "rest. Work in that time has no joules.",
-                           covered_s, elapsed_s);
+    wl_note_energy_gap(report, profile, query, budget);
     note_split(report, split);
     if (query->filters->len)
         wl_report_add_note(report, false, "energy-filtered",

@@ -7,5 +7,6 @@ energy_files = files(
   'model_keys.c',
   'slices.c',
   'split.c',
+  'total.c',
   'view_energy.c',
 )

@@ -1,6 +1,7 @@
 /* total.h: the energy that the whole machine used. */
 #pragma once
 
+#include "analysis/table.h"
 #include "profile/query.h"
 
 typedef struct {
@@ -10,5 +11,6 @@ typedef struct {
     char *meter;         /* what it is the sum of; NULL if unknown. The caller frees it. */
 } wl_energy_total;
 
-/* Honours the query's time range and power model. It also works on a digest. */
-wl_energy_total wl_total_energy(const wl_profile *profile, const wl_query *query);
+/* Honours the query's time range and power model, and notes what the total leaves out. It also
+ * works on a digest. */
+wl_energy_total wl_total_energy(const wl_profile *profile, const wl_query *query, wl_report *notes);

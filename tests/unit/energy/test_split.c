@@ -87,7 +87,8 @@ static outcome split_of(const second *loads, size_t count, const char *model_tex
     uint64_t other_nj = sum_nj(split->events[WL_EVENTS_OTHER_CPU]);
     assert_int_equal(target_nj + other_nj + split->idle_nj + split->unattributed_nj,
                      budget->sum.energy_uj * 1000);
-    wl_energy_total total = wl_total_energy(digest, query);
+    g_autoptr(wl_report) notes = wl_report_new("summary");
+    wl_energy_total total = wl_total_energy(digest, query, notes);
     assert_in_range(total.energy_uj, budget->sum.energy_uj - 10, budget->sum.energy_uj + 10);
     g_free(total.meter);
     return (outcome){split->method, (double)target_nj / 1e9, (double)other_nj / 1e9,
