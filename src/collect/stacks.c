@@ -88,6 +88,7 @@ static bool may_return_to(void *context, uint64_t return_address, uint64_t calle
 static wl_walk_status step_in_runtime(void *context, const wl_step *step)
 {
     const wl_process *process = ((wl_stacks *)context)->process;
+    g_assert(process->runtime); /* only a runtime's sites ask for its step */
     return process->runtime->step(process->runtime_state, step);
 }
 

@@ -36,7 +36,8 @@ G_NORETURN static void run_when_released(char *const *argv, int go_fd, int repor
 wl_target *wl_target_for_command(char *const *argv, const char *node_options, bool is_system_wide,
                                  GError **error)
 {
-    int go[2], report[2];
+    int go[2];
+    int report[2];
     pid_t pid = -1;
     if (pipe2(go, O_CLOEXEC) != 0 || pipe2(report, O_CLOEXEC) != 0 || (pid = fork()) < 0) {
         wl_fail(error, WL_ERROR_IO,

@@ -18,7 +18,8 @@ static guint hash_function(const void *key)
 
 static gboolean is_same_function(const void *left, const void *right)
 {
-    const wl_function_record *a = left, *b = right;
+    const wl_function_record *a = left;
+    const wl_function_record *b = right;
     return a->line == b->line && a->file == b->file && strcmp(a->name, b->name) == 0;
 }
 

@@ -273,7 +273,8 @@ typedef struct {
 
 static int heaviest_first(const void *left, const void *right)
 {
-    const weighed_code *a = left, *b = right;
+    const weighed_code *a = left;
+    const weighed_code *b = right;
     return (a->weight < b->weight) - (a->weight > b->weight);
 }
 

@@ -3,6 +3,7 @@ static volatile long turns;
 
 __attribute__((noinline)) void scan(char *text)
 {
+    text[0] = 1;
     while (turns < 50'000'000)
         turns = turns + text[0];
 }
@@ -15,7 +16,7 @@ __attribute__((noinline)) void scan(const char *text)
 
 int main()
 {
-    char text[] = {1, 0};
+    char text[] = {0, 0};
     scan(text);
     scan(static_cast<const char *>(text));
     return 0;

@@ -1,13 +1,13 @@
 /* code_name.c: takes apart the names that V8 and Python give their code. */
 #include "collect/jit/code_name.h"
 
-#define PYTHON_PREFIX "py::"
 #define FILE_SCHEME "file://"
 
 static const char *const v8_function_tags[] = {
     "JS:", "LazyCompile:", "Function:", "InterpretedFunction:", "Eval:", "Script:", NULL};
 static const char *const v8_stub_tags[] = {
     "Builtin:", "BytecodeHandler:", "Stub:", "Handler:", NULL};
+static const char *const python_tags[] = {"py::", NULL};
 /* Accessors and computed names have spaces, and so may paths. */
 static const char *const v8_file_starts[] = {" /", " " FILE_SCHEME, " node:", NULL};
 
@@ -92,8 +92,9 @@ wl_code_name wl_code_name_parse(const char *text)
     /* "Function::call" is a C++ name. */
     if (past_tag && *past_tag != ':')
         return parse_v8_function(past_tag);
-    if (g_str_has_prefix(valid, PYTHON_PREFIX))
-        return parse_python(valid + strlen(PYTHON_PREFIX));
+    past_tag = past_any(valid, python_tags);
+    if (past_tag)
+        return parse_python(past_tag);
     past_tag = past_any(valid, v8_stub_tags);
     bool is_stub = past_tag && *past_tag != ':';
     return (wl_code_name){is_stub ? WL_WRITER_V8 : WL_WRITER_OTHER,

@@ -21,7 +21,8 @@ enum {
 wl_parse_status wl_jitdump_read_header(wl_cursor *file, wl_jitdump_header *header)
 {
     wl_cursor fields = *file;
-    uint32_t magic = wl_cursor_u32(&fields), version = wl_cursor_u32(&fields);
+    uint32_t magic = wl_cursor_u32(&fields);
+    uint32_t version = wl_cursor_u32(&fields);
     uint32_t size = wl_cursor_u32(&fields);
     wl_cursor_u32(&fields); /* ELF machine */
     header->line_skew = wl_cursor_u32(&fields) == V8_PADDING ? V8_LINE_SKEW : 0;

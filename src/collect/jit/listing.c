@@ -40,7 +40,8 @@ static guint hash_code(const void *code)
 /* Equal names are one string. */
 static gboolean is_same_code(const void *left, const void *right)
 {
-    const wl_listed_code *a = left, *b = right;
+    const wl_listed_code *a = left;
+    const wl_listed_code *b = right;
     return a->start == b->start && a->size == b->size && a->name == b->name;
 }
 

@@ -20,7 +20,8 @@ static bool skip_blanks(wl_cursor *line)
 static uint64_t read_hex_field(wl_cursor *line)
 {
     wl_cursor past_prefix = *line;
-    if (wl_cursor_u8(&past_prefix) == '0' && wl_cursor_u8(&past_prefix) == 'x')
+    bool has_leading_zero = wl_cursor_u8(&past_prefix) == '0';
+    if (has_leading_zero && wl_cursor_u8(&past_prefix) == 'x')
         *line = past_prefix;
     uint64_t value = 0;
     size_t before = line->left;
