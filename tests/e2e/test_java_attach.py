@@ -266,7 +266,7 @@ def test_the_recording_goes_on_while_a_slow_jvm_is_asked(yama: Yama) -> None:
     result = Result(yama.folder / "spin.wlp")
     assert "jvm-consent-late" in result.notes()
     assert "[anonymous]" in result.by("module")
-    assert result.summary()["lost"] == 0
+    assert result.summary()["lost_samples"] == 0
 
 
 def test_a_jvm_that_exits_midway_gives_a_note(yama: Yama) -> None:
@@ -289,11 +289,12 @@ def test_a_socket_of_another_process_is_told_nothing(yama: Yama) -> None:
 
 def with_own_mounts(yama: Yama, mounts: dict[str, str]) -> list[Word]:
     """Runs a command with empty folders in these places. The tests' own files stay in sight."""
-    script = "exec 8<$1 9<$2; "
+    kept = [yama.folder, yama.programs, JDKS[11]]
+    script = "exec 7<$1 8<$2 9<$3; "
     script += "".join(f"mount -t tmpfs -o {how} none {path}; " for path, how in mounts.items())
-    script += "mkdir -p $1 $2; mount -c --bind /proc/self/fd/8 $1; "
-    script += 'mount -c --bind /proc/self/fd/9 $2; shift 2; exec "$@"'
-    return ["unshare", "--mount", "sh", "-ec", script, "sh", yama.folder, yama.programs]
+    script += "for fd in 7 8 9; do mkdir -p $1; mount -c --bind /proc/self/fd/$fd $1; shift; done; "
+    script += 'exec "$@"'
+    return ["unshare", "--mount", "sh", "-ec", script, "sh", *kept]
 
 
 @needs_root

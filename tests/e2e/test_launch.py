@@ -70,7 +70,7 @@ def test_quiet_prints_nothing() -> None:
         ["ls", "/proc/self/fd"],
         ["grep", "-E", "^Sig(Blk|Ign)", "/proc/self/status"],
         ["cat", "/proc/self/limits"],
-        ["env"],
+        ["env", "--unset=NODE_OPTIONS"],  # test_jit_languages.py has what we put in that
         ["nice"],
     ],
     ids=["files", "signals", "limits", "environment", "priority"],
