@@ -22,6 +22,7 @@ enum {
     SLACK_SHARE = 10, /* a poll may be a tenth of the interval late */
     /* Drawing a status line wakes the terminal, and much else behind it. */
     QUIET_PROGRESS_S = 10,
+    HELD_NAP_US = 2000,
 };
 
 typedef struct {
@@ -180,6 +181,17 @@ static void drain(recorder *self, uint64_t now_ns)
     self->drain_ns = now_ns + nap_ns;
 }
 
+/* The rings are read meanwhile, or what they lost would be announced after the start. */
+static void wait_for_sources(recorder *self)
+{
+    do {
+        if (self->recording.is_start_held)
+            g_usleep(HELD_NAP_US);
+        self->recording.is_start_held = false;
+        drain(self, wl_now_ns());
+    } while (self->recording.is_start_held);
+}
+
 static void begin_if_due(recorder *self, uint64_t now_ns)
 {
     wl_recording *recording = &self->recording;
@@ -281,7 +293,7 @@ bool wl_record_target(const wl_machine *machine, wl_target *target,
     if (!open_sources(&self, error))
         return false;
     wl_batch_flush(self.batch);
-    drain(&self, wl_now_ns());
+    wait_for_sources(&self);
     uint64_t now_ns = wl_now_ns();
     self.recording.start_ns = now_ns + options->delay_ns;
     begin_if_due(&self, now_ns);

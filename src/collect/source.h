@@ -19,7 +19,8 @@ typedef struct {
     wl_namer *namer;
     /* Events are open earlier, so that tasks are known; nothing before this time is stored. */
     uint64_t start_ns;
-    uint64_t poll_ns; /* between ticks; a source may lower it while it opens */
+    bool is_start_held; /* a source that is not ready sets this in each drain */
+    uint64_t poll_ns;   /* between ticks; a source may lower it while it opens */
     uint64_t samples;
     bool is_sampling, is_sampling_cycles;
     /* Set by the source that traces them, so that later ones need not poll for the same. */

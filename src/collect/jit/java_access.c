@@ -12,11 +12,11 @@
 #include "platform/sysfs.h"
 
 #define PATIENCE_NS (4 * WL_NS_PER_S)
+/* A recording that has not begun waits this long, so that its first samples have names. */
+#define HEAD_START_NS (200 * WL_NS_PER_MS)
 #define TOLERATED_DELAY_NS (250 * WL_NS_PER_MS)
 
 enum {
-    /* A recording that has not begun waits this long, so that its first samples have names. */
-    HEAD_START_US = 200000,
     /* Values of kernel.yama.ptrace_scope. */
     YAMA_BY_CONSENT = 1,
     YAMA_FOR_NOBODY = 3,
@@ -29,7 +29,6 @@ struct wl_java_access {
     uint64_t asked_ns;
     GThread *asker;    /* NULL unless the JVM is being asked; owns the two last fields till done */
     GAsyncQueue *done; /* gets one item */
-    uint64_t wait_us;  /* at the next look */
     wl_fd memory;
     GError *error;
 };
@@ -84,8 +83,7 @@ wl_java_access *wl_java_access_new(wl_recording *recording, const wl_process *pr
                              .process = process,
                              .pid = process->pid,
                              .asked_ns = wl_now_ns(),
-                             .done = g_async_queue_new(),
-                             .wait_us = recording->start_ns == UINT64_MAX ? HEAD_START_US : 0};
+                             .done = g_async_queue_new()};
     self->memory = wl_memory_open(self->pid);
     if (self->memory < 0 && (errno == EACCES || errno == EPERM))
         handle_denial(self, is_chosen);
@@ -114,11 +112,10 @@ static void note_if_late(const wl_java_access *self)
 
 bool wl_java_access_take(wl_java_access *access, int *memory)
 {
-    uint64_t wait_us = access->wait_us;
-    access->wait_us = 0;
-    if (access->asker && !(wait_us ? g_async_queue_timeout_pop(access->done, wait_us)
-                                   : g_async_queue_try_pop(access->done)))
+    if (access->asker && !g_async_queue_try_pop(access->done)) {
+        access->recording->is_start_held |= wl_now_ns() < access->asked_ns + HEAD_START_NS;
         return false;
+    }
     if (access->asker && access->memory >= 0)
         note_if_late(access);
     finish_asking(access);
