@@ -33,7 +33,7 @@ struct wl_gc_track {
     size_t count;
     uint64_t origin_ns; /* the JVM's start on our clock */
     uint64_t polled_ns; /* the last poll */
-    uint64_t last_end_ns;
+    uint64_t last_end_ns, interval_ns;
     uint64_t covered_ns; /* up to when the capture says that we were watching */
 };
 
@@ -89,6 +89,7 @@ wl_gc_track *wl_gc_track_new(wl_recording *recording, const wl_process *process,
     g_autofree wl_gc_track *track = g_new0(wl_gc_track, 1);
     track->recording = recording;
     track->jvm = jvm;
+    track->interval_ns = UINT64_MAX;
     for (int index = 0; index < MOST_COLLECTORS; index++)
         add_collector(track, counters, index, is_new);
     if (!track->count) {
@@ -134,6 +135,10 @@ static void poll_collector(wl_gc_track *track, collector *next)
     if (pauses > 1)
         from_ns = MIN(from_ns, MAX(track->polled_ns, track->origin_ns + next->written[LEFT]));
     put_span(track, from_ns, to_ns, paused_ns, pauses);
+    if (pauses > 1)
+        track->interval_ns = (to_ns - from_ns) / pauses;
+    else if (track->last_end_ns)
+        track->interval_ns = to_ns - MIN(track->last_end_ns, to_ns);
     track->last_end_ns = MAX(track->last_end_ns, to_ns);
     memcpy(next->written, values, sizeof values);
 }
@@ -157,6 +162,11 @@ void wl_gc_track_poll(wl_gc_track *track, uint64_t now_ns)
 uint64_t wl_gc_track_last_end_ns(const wl_gc_track *track)
 {
     return track->last_end_ns;
+}
+
+uint64_t wl_gc_track_interval_ns(const wl_gc_track *track)
+{
+    return track->interval_ns;
 }
 
 void wl_gc_track_close(wl_gc_track *track, uint64_t now_ns)

@@ -18,4 +18,7 @@ void wl_gc_track_poll(wl_gc_track *track, uint64_t now_ns);
 /* When the last pause that was polled ended; 0 if there was none. */
 uint64_t wl_gc_track_last_end_ns(const wl_gc_track *track);
 
+/* How far apart the latest pauses were; UINT64_MAX until there have been two. */
+uint64_t wl_gc_track_interval_ns(const wl_gc_track *track);
+
 void wl_gc_track_close(wl_gc_track *track, uint64_t now_ns);

@@ -11,13 +11,13 @@
 /* A JVM starts its compilers some tens of milliseconds after its library is loaded. */
 #define STARTING_NAP_NS (3 * WL_NS_PER_MS)
 #define LONGEST_START_NS (2 * WL_NS_PER_S)
-/* Code that a JVM first runs within this time of its exit may be gone before we read its name. */
-#define RUNNING_NAP_NS (20 * WL_NS_PER_MS)
+#define SHORTEST_RUNNING_NAP_NS (20 * WL_NS_PER_MS)
 /* How long names are trusted when no counter tells that classes were unloaded. */
 #define BLIND_TRUST_NS (200 * WL_NS_PER_MS)
 
 enum {
     FIRST_VERSION_WITH_VIRTUAL_THREADS = 19,
+    CALM_SHARE = 100,
     TOLERATED_EARLY_SHARE = 20, /* one sample in this many */
 };
 
@@ -35,8 +35,9 @@ typedef struct {
     wl_module *library;
     uint64_t bias;
     uint64_t noticed_ns;
-    bool is_new;   /* it was started during the recording */
-    bool is_tried; /* `jvm` is NULL for good if it is now */
+    uint64_t stirred_ns; /* when it last showed a new thread or unloaded classes */
+    bool is_new;         /* it was started during the recording */
+    bool is_tried;       /* `jvm` is NULL for good if it is now */
     wl_java_access *access;
     wl_jvm *jvm;
     /* These exist once it is ready. */
@@ -87,7 +88,7 @@ static void *notice(wl_jit *jit, wl_process *process, const wl_mapping_info *map
     self->process = process;
     self->library = module;
     self->bias = load_bias(wl_module_file(module), mapping);
-    self->noticed_ns = wl_now_ns();
+    self->noticed_ns = self->stirred_ns = wl_now_ns();
     self->is_new = mapping->is_new;
     return self;
 }
@@ -205,7 +206,7 @@ static void start_round(java *self, uint64_t time_ns)
     uint64_t unloadings = count_unloadings(self);
     uint64_t now_ns = wl_now_ns();
     if (unloadings > self->unloadings)
-        self->doubt_until_ns = now_ns;
+        self->doubt_until_ns = self->stirred_ns = now_ns;
     self->unloadings = unloadings;
     bool is_blind = !self->unloaded_counter && now_ns > self->jvm->unloaded_ns + BLIND_TRUST_NS;
     wl_jvm_new_round(self->jvm, now_ns, self->doubt_until_ns || is_blind);
@@ -233,6 +234,8 @@ static void see_thread(void *state, wl_thread *thread, uint64_t time_ns)
     self->is_innermost = self->was_sampled = true;
     if (!self->frames)
         return;
+    if (!thread->named_ns)
+        self->stirred_ns = time_ns;
     start_round_if_due(self, time_ns);
     wl_java_threads_see(self->threads, thread, time_ns);
 }
@@ -270,6 +273,16 @@ static void poll_jvm(java *self, uint64_t now_ns)
         wl_gc_track_poll(self->gc_track, now_ns);
 }
 
+/* What a JVM first shows within a nap of its end may be gone before we read it. But waking up is
+ * most of what a steady JVM costs us, so naps grow while it stays the same. */
+static uint64_t running_nap_ns(const java *self, uint64_t now_ns)
+{
+    uint64_t nap_ns = (now_ns - MIN(self->stirred_ns, now_ns)) / CALM_SHARE;
+    if (self->gc_track)
+        nap_ns = MIN(nap_ns, wl_gc_track_interval_ns(self->gc_track) / 2);
+    return MAX(nap_ns, SHORTEST_RUNNING_NAP_NS);
+}
+
 static uint64_t after_drain(void *state, uint64_t now_ns)
 {
     java *self = state;
@@ -279,7 +292,9 @@ static uint64_t after_drain(void *state, uint64_t now_ns)
         return WL_NO_HURRY;
     if (!self->frames && now_ns < self->noticed_ns + LONGEST_START_NS)
         return STARTING_NAP_NS;
-    return wl_settings_watch_power(self->recording->settings) ? WL_NO_HURRY : RUNNING_NAP_NS;
+    if (wl_settings_watch_power(self->recording->settings))
+        return WL_NO_HURRY;
+    return running_nap_ns(self, now_ns);
 }
 
 static void note_early_code(const java *self)
