@@ -161,6 +161,22 @@ def record(folder: Path, *command: Word, flags: Sequence[Word] = (), **options: 
     return Result(path)
 
 
+def record_timers(
+    folder: Path, *command: Word, firings: dict[str, int], flags: Sequence[Word] = ()
+) -> Result:
+    """An energy recording of a program whose functions arm so many timers.
+
+    Some hosted kernels give no tracer, perf included, the interrupts that land on their own
+    management tasks. A run that may have met one is made again, a few times at most."""
+    for _attempt in range(4):
+        result = record(folder, *command, flags=["-a", "energy", *flags])
+        rows = result.rows("wakeups", "--by", "function", "--filter", "cause=timer")
+        fired = {row["function"]: row["events"] for row in rows}
+        if all(fired.get(function, 0) >= count for function, count in firings.items()):
+            break
+    return result
+
+
 def assert_refused(finished: Finished, status: int, *words: Word) -> None:
     """The command failed with one message, which holds all the words."""
     assert finished.returncode == status, finished.stderr

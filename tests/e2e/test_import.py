@@ -132,7 +132,7 @@ def test_a_damaged_compressed_block_is_not_taken_for_the_end() -> None:
 
 # The instance, and the mount in its own namespace, go when the script ends.
 RECORD = """
-mount -t tracefs nodev /sys/kernel/tracing || exit 77
+mountpoint -q /sys/kernel/tracing || mount -t tracefs nodev /sys/kernel/tracing || exit 77
 mkdir "/sys/kernel/tracing/instances/$1" || exit 77
 trap 'rmdir "/sys/kernel/tracing/instances/$1" 2>/dev/null' EXIT
 cd "/sys/kernel/tracing/instances/$1"

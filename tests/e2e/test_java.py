@@ -18,6 +18,7 @@ from tests.e2e.support import (
     needs_root,
     output_of,
     record,
+    record_timers,
     run,
 )
 
@@ -327,10 +328,10 @@ def test_javac_has_complete_stacks(tmp_path):
 
 @needs_root
 def test_a_timer_is_traced_to_its_java_line(classes, tmp_path):
-    result = record(tmp_path, JAVA, "-cp", classes, "Poller", flags=["-a", "energy"])
+    result = record_timers(tmp_path, JAVA, "-cp", classes, "Poller", firings={"Poller.poll": 200})
     rows = result.rows("wakeups", "--filter", "cause=timer")
     (row,) = (row for row in rows if row["function"] == "Poller.poll")
-    assert (row["file"], row["line"]) == ("Poller.java", line_of("java/Poller.java", "sleep"))
+    assert (row["file"], row["line"]) == ("Poller.java", line_of("java/Poller.java", "(5)"))
     assert row["events"] == pytest.approx(200, rel=0.02)
     assert "java.util.TimerThread.mainLoop" in {row["function"] for row in rows}
 

@@ -16,12 +16,12 @@ from tests.e2e.support import (
     needs_root,
     output_of,
     record,
+    record_timers,
     wait_until,
     wattline,
 )
 
 TIMES = 100
-ATTEMPTS = 4
 TIMERS = ["sleep", "poll", "epoll", "futex", "timerfd", "posix", "socket"]
 ENERGY = ["-a", "energy"]
 
@@ -33,15 +33,8 @@ def timers(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def all_timers(timers):
-    """Some hosted kernels give no tracer, perf included, the interrupts that land on their own
-    management tasks. A run that one of those cut into is made again."""
-    for _ in range(ATTEMPTS):
-        result = record(timers.parent, timers, *TIMERS, flags=ENERGY)
-        rows = result.rows("wakeups", "--by", "function", "--filter", "cause=timer")
-        fired = {row["function"]: row["events"] for row in rows}
-        if all(fired.get(f"by_{timer}", 0) >= TIMES for timer in TIMERS):
-            break
-    return result
+    firings = {f"by_{timer}": TIMES for timer in TIMERS}
+    return record_timers(timers.parent, timers, *TIMERS, firings=firings)
 
 
 def rows_at(result, marker, *arguments):
@@ -134,7 +127,8 @@ def test_the_whole_system_is_not_sampled_by_a_clock(result):
 
 @needs_root
 def test_sums_agree_without_a_timeline(tmp_path, timers):
-    result = record(tmp_path, timers, "poll", flags=[*ENERGY, "-k", "timeline=off"])
+    flags = ["-k", "timeline=off"]
+    result = record_timers(tmp_path, timers, "poll", firings={"by_poll": TIMES}, flags=flags)
     (row,) = rows_at(result, "arms poll")
     assert row["events"] == pytest.approx(TIMES, rel=0.02)
     residency_s = sum(row["residency_s"] for row in result.rows("idle"))

@@ -15,5 +15,7 @@ public class Poller {
         for (int i = 0; i < 200; i++) {
             poll();
         }
+        // An energy recording reads new code once a second, and cannot once the JVM is gone.
+        Thread.sleep(1500);
     }
 }
